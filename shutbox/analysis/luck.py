@@ -22,10 +22,10 @@ from ..game.rules import Move, Rules
 from ..game.scoring import Scoring
 from ..game.table import NO_MOVE, Table
 from ..solvers.best import solve
-from ..solvers.pricing import shortfall
+from ..solvers.simulation import next_boards
 from ..solvers.strategies import Strategy, as_policy
 from ..support.limits import DoesNotApply
-from ..support.results import Array
+from ..support.results import shortfall
 from ..support.words import choice, listed, points, spaced, summed, titled
 from .bias import dice_of
 from .logs import blaming, dice_columns, place_of, read_log
@@ -182,11 +182,7 @@ def simulated_log(
             rolled = rules.dice.roll(len(playing), rng).tolist()
             throws = [faces[:thrown] for faces, thrown in zip(rolled, counts, strict=True)]
             offers = np.array([table.offer_of[tuple(sorted(throw))] for throw in throws])
-            after: Array = np.empty_like(boards)
-            for offer in np.unique(offers).tolist():
-                options = policy.options(boards[offers == offer], offer)
-                pick = (rng.random(options.shape) + (options != NO_MOVE)).argmax(axis=0)
-                after[offers == offer] = options[pick, np.arange(len(pick))]
+            after = next_boards(policy, boards, offers, rng)
             shut = map(table.move, np.where(after == NO_MOVE, 0, boards ^ after).tolist())
             turns += list(zip(playing.tolist(), throws, shut, strict=True))
             going = (after != NO_MOVE) & ~table.won(after)

@@ -126,28 +126,26 @@ def converge(
     history = []
     # Rounding moves a residual by at most this, times the largest value.
     rounding = (len(game.offers) + game.cards + 4) * 2.0**-53
-    with progress("Sweeping states") as advance:
-        for even, odd, least, most in iterates:
-            start = float((odd if game.cards % 2 else even)[-1]) / game.playable
-            slack = rounding * (max(even.max(), odd.max()) + 1)
-            low = start / (1 - least + slack) * (1 - rounding) if start else 0.0
-            high = start / (1 - most - slack) * (1 + rounding) if most + slack < 1 else math.inf
-            history.append((float(low), float(high)))
-            floor = 2 * low * (slack + rounding)  # rounding alone keeps the bounds this far apart
-            if high - low < (tolerance or max(DEFAULT_TOLERANCE, 4 * floor)):
-                break
-            if tolerance and floor > tolerance and high < 2 * low:
-                raise ValueError(
-                    f"A tolerance of {tolerance:g} is finer than floating point can prove for "
-                    f"this game. Use {8 * floor:.0e} or more, or leave it out."
-                )
-            if len(history) >= limits.SWEEPS:
-                raise limits.TooLarge(
-                    f"After {limits.SWEEPS:,} sweeps the answer is only known to lie between "
-                    f"{low:.6g} and {high:.6g}. Use the fast method, a wider tolerance, or dice "
-                    "that name the rarest card more often."
-                )
-            advance(1)
+    for even, odd, least, most in progress("Sweeping states", iterates):
+        start = float((odd if game.cards % 2 else even)[-1]) / game.playable
+        slack = rounding * (max(even.max(), odd.max()) + 1)
+        low = start / (1 - least + slack) * (1 - rounding) if start else 0.0
+        high = start / (1 - most - slack) * (1 + rounding) if most + slack < 1 else math.inf
+        history.append((float(low), float(high)))
+        floor = 2 * low * (slack + rounding)  # rounding alone keeps the bounds this far apart
+        if high - low < (tolerance or max(DEFAULT_TOLERANCE, 4 * floor)):
+            break
+        if tolerance and floor > tolerance and high < 2 * low:
+            raise ValueError(
+                f"A tolerance of {tolerance:g} is finer than floating point can prove for "
+                f"this game. Use {8 * floor:.0e} or more, or leave it out."
+            )
+        if len(history) >= limits.SWEEPS:
+            raise limits.TooLarge(
+                f"After {limits.SWEEPS:,} sweeps the answer is only known to lie between "
+                f"{low:.6g} and {high:.6g}. Use the fast method, a wider tolerance, or dice "
+                "that name the rarest card more often."
+            )
     values = np.empty(game.size)
     for states, found in zip(halves(game.size), (even, odd), strict=True):
         values[states] = found / game.playable

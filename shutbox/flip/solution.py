@@ -1,5 +1,6 @@
 """Solving the flip game, evaluating simple ways to play it, and playing it with random dice."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -125,13 +126,12 @@ class Solution:
         mass = np.zeros(game.size)
         mass[game.start] = 1
         ends: list[float] = []
-        with progress("Following turns") as advance:
-            while mass.sum() >= tail:
-                moved = np.einsum("cs,cs->s", arriving, mass[neighbours])
-                mass = moved + mass * (1 - game.playable)
-                ends.append(float(mass[0]))
-                mass[0] = 0
-                advance(1)
+        for _ in progress("Following turns", itertools.count()):
+            mass = np.einsum("cs,cs->s", arriving, mass[neighbours]) + mass * (1 - game.playable)
+            ends.append(float(mass[0]))
+            mass[0] = 0
+            if mass.sum() < tail:
+                break
         return distribution(tuple(enumerate(ends, 1))[self.cards - 1 :], "turns")
 
     def __repr__(self) -> str:
@@ -217,17 +217,17 @@ def simulate(
         raise ValueError(f"This solution is for {strategy.cards} cards and {strategy.dice}.")
     edges = np.cumsum(game.chances)[:-1] * game.playable
     lengths: Counter[int] = Counter()
-    with progress("Playing", games) as advance:
-        for first in range(0, games, BATCH):
-            states, turn = np.full(min(BATCH, games - first), game.start), 0
-            while playing := len(states):
-                draws, turn = rng.random(playing), turn + 1
-                bits = game.bits.T.take(np.searchsorted(edges, draws, side="right"), axis=1)
-                states ^= chooser.choose(states, bits) * (draws < game.playable)
-                states = states[states != 0]
-                if len(states) < playing:
-                    lengths[turn] += playing - len(states)
-                advance(playing - len(states))
+    for first in progress("Playing", range(0, games, BATCH)):
+        states = np.full(min(BATCH, games - first), game.start)
+        for turn in progress("Playing turns", itertools.count(1)):
+            draws = rng.random(len(states))
+            bits = game.bits.T.take(np.searchsorted(edges, draws, side="right"), axis=1)
+            states ^= chooser.choose(states, bits) * (draws < game.playable)
+            states = states[states != 0]
+            if len(states) < len(draws):
+                lengths[turn] += len(draws) - len(states)
+            if not len(states):
+                break
     mean = sum(turn * count for turn, count in lengths.items()) / games
     squares = sum((turn - mean) ** 2 * count for turn, count in lengths.items())
     half = Z95 * math.sqrt(squares / games / (games - 1)) if games > 1 else math.inf

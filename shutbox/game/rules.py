@@ -139,6 +139,11 @@ class Rules:
         backs = map(Back, reversed(self.tiles))
         return dict(zip(self.tiles, backs, strict=True)) if self.back_row else {}
 
+    @property
+    def rows(self) -> list[Board]:
+        """The tiles as they stand, any back row first."""
+        return [row for row in (tuple(self.behind.values()), self.tiles) if row]
+
     @cached_property
     def board(self) -> Board:
         """The board at the start: every tile open."""
@@ -175,18 +180,22 @@ class Rules:
         """The rules in words, short enough for a caption."""
         return "; ".join(self.clauses(self.dice.sides))
 
+    def when_one_die(self, top: object) -> str:
+        exposed = "exposed" if self.back_row else "open"
+        return {
+            "never": "never",
+            "last_one": "when only tile 1 is open",
+            "low_total": f"once the {exposed} tiles total {top} or less",
+            "high_shut": f"once no tile above {top} is open",
+            "always": "on every turn",
+        }[self.one_die]
+
     def clauses(self, top: object) -> list[str]:
         """The tiles, the dice and then each other rule, in words; `top` names a die's top face."""
         parts = [_tiles_in_words(self.tiles) + " in two rows" * self.back_row, str(self.dice)]
         if len(self.dice_counts) == 2:
-            when = {
-                "high_shut": f"once no tile above {top} is open",
-                "low_total": f"once the {'exposed' if self.back_row else 'open'} tiles "
-                f"total {top} or less",
-                "last_one": "when only tile 1 is open",
-                "always": "on every turn",
-            }[self.one_die]
-            parts.append(f"one die {'forced' if self.one_die_forced else 'optional'} {when}")
+            way = "forced" if self.one_die_forced else "optional"
+            parts.append(f"one die {way} {self.when_one_die(top)}")
         elif self.dice.count > 1:
             parts.append("never one die")
         if words := rule_of(self.move).words:

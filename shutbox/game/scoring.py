@@ -59,18 +59,16 @@ def scores(table: Table, scoring: Scoring, boards: Array, rounded: bool = False)
 
 def _own_scores(table: Table, score: Callable[[Board], Any], boards: Array, rounded: bool) -> Array:
     found = np.zeros(len(boards), dtype=float if rounded else object)
-    with progress("Scoring boards", len(boards)) as advance:
-        for first in range(0, len(boards), CHUNK):
-            for place, board in enumerate(table.boards(boards[first : first + CHUNK]), first):
-                value = score(board)
-                value = value.item() if isinstance(value, np.generic) else value
-                if not isinstance(value, int | float | Fraction) or not -1e300 < value < 1e300:
-                    raise ValueError(
-                        f"A score or cost must be a finite number, but for the board {board} "
-                        f"{name_of(score)} gave {quote(value)}."
-                    )
-                found[place] = value + 0  # True is 1
-                advance(1)
+    for first in progress("Scoring boards", range(0, len(boards), CHUNK)):
+        for place, board in enumerate(table.boards(boards[first : first + CHUNK]), first):
+            value = score(board)
+            value = value.item() if isinstance(value, np.generic) else value
+            if not isinstance(value, int | float | Fraction) or not -1e300 < value < 1e300:
+                raise ValueError(
+                    f"A score or cost must be a finite number, but for the board {board} "
+                    f"{name_of(score)} gave {quote(value)}."
+                )
+            found[place] = value + 0  # True is 1
     return found
 
 

@@ -130,6 +130,10 @@ class Table:
             one = np.ones(len(boards), dtype=bool)
         return np.array([~(one & rules.one_die_forced), one])
 
+    def thrown(self, boards: Array) -> Array:
+        """Which offers (rows) can come up on which boards (columns)."""
+        return np.asarray((self.weights > 0).T @ self.allowed(boards))
+
     def is_open(self, tile: int, boards: Array) -> Array:
         if tile not in self.bit:
             return np.ones(len(boards), dtype=bool)

@@ -14,7 +14,7 @@ from ..game.rules import Board, Move, Rules
 from ..game.scoring import scores
 from ..solvers.best import solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
-from ..solvers.pricing import shortfall
+from ..support.results import shortfall
 from ..support.words import counted, dice_count, listed, percent, points, spaced, summed
 from . import loop
 from .logbook import Logbook
@@ -91,11 +91,9 @@ class _Coach:
         yield loop.last_chance(ending) if self.seed is None else ending
 
     def draw(self, board: Board) -> str:
-        rows = [row for row in (list(self.rules.behind.values()), self.rules.tiles) if row]
         width = max(len(str(tile)) for tile in self.rules.board)
-        return "\n".join(
-            loop.boxes([str(tile) if tile in board else "" for tile in row], width) for row in rows
-        )
+        labels = ([str(tile) if tile in board else "" for tile in row] for row in self.rules.rows)
+        return "\n".join(loop.boxes(row, width) for row in labels)
 
     def ask_dice(
         self, log: Log, turn: int, board: Board, scene: str

@@ -68,7 +68,7 @@ class Box:
     def __init__(self, rules: Rules | int, width: float, tile: float = 1.7, wrap: int = MOST_TILES):
         rules = Rules(rules) if isinstance(rules, int) else rules
         self.cut = len(rules.tiles) > MOST_TILES
-        rows = [list(row)[:MOST_TILES] for row in (rules.behind.values(), rules.tiles) if row]
+        rows = [row[:MOST_TILES] for row in rules.rows]
         self.rows = [row[i : i + wrap] for row in rows for i in range(0, len(row), wrap)]
         across = len(self.rows[0]) + self.cut
         self.tile = min(tile, width / across)

@@ -61,28 +61,26 @@ class Recursion:
         # A single row never needs two layers' indices at once, and fresh memory is slow.
         layers = plan.layers() if len(rows) == 1 else list(plan.layers(np.intp))
 
-        with progress("Solving", len(rows)) as advance:
-            for row in range(len(rows)):
-                for joined, family in zip(pooled[1:], plan.families[1:], strict=True):
-                    joined.fill(self.nothing)
-                    for part in family:
-                        if row & part == part:
-                            combine(joined, rows[row ^ part], out=joined)
-                boards = row * plan.width + plan.order
-                ending, allowed = self.ending(boards), table.allowed(boards)
-                possible = table.possible(boards)
-                for layer, index in layers:
-                    best = pool.take(index[: len(table.offers)], mode="wrap")
-                    for first, last in plan.ranks[1:]:
-                        head = best[: last - first]
-                        combine(head, pool.take(index[first:last], mode="wrap"), out=head)
-                    means = self._settle(best[plan.unsort], ending[layer], allowed[:, layer])
-                    value = means[0] if len(means) == 1 else combine(means[0], means[1])
-                    if table.columns:
-                        value = np.where(possible[layer], value, self.nothing)
-                    pool[plan.order[layer]] = shut if boards[layer.start] == 0 else value
-                rows[row] = pooled[0]
-                advance(1)
+        for row in progress("Solving", range(len(rows))):
+            for joined, family in zip(pooled[1:], plan.families[1:], strict=True):
+                joined.fill(self.nothing)
+                for part in family:
+                    if row & part == part:
+                        combine(joined, rows[row ^ part], out=joined)
+            boards = row * plan.width + plan.order
+            ending, allowed = self.ending(boards), table.allowed(boards)
+            possible = table.possible(boards)
+            for layer, index in layers:
+                best = pool.take(index[: len(table.offers)], mode="wrap")
+                for first, last in plan.ranks[1:]:
+                    head = best[: last - first]
+                    combine(head, pool.take(index[first:last], mode="wrap"), out=head)
+                means = self._settle(best[plan.unsort], ending[layer], allowed[:, layer])
+                value = means[0] if len(means) == 1 else combine(means[0], means[1])
+                if table.columns:
+                    value = np.where(possible[layer], value, self.nothing)
+                pool[plan.order[layer]] = shut if boards[layer.start] == 0 else value
+            rows[row] = pooled[0]
 
         if table.rules.first_tile:  # the full board has its own moves, and no move leads to it
             values[table.start] = combine.reduce(self.by_dice(values, np.array([table.start])))[0]

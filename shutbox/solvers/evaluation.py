@@ -87,12 +87,10 @@ def _endings(policy: Policy, exact: bool) -> tuple[Array, Array]:
     reached = np.zeros(table.size, dtype=bool)
     mass[table.start], reached[table.start] = 1, True
     met, ended = [], []
-    with progress("Following boards") as advance:
-        for boards in table.descend(reached):
-            ends = _throw(policy, odds, boards, mass[boards], mass, reached)
-            met.append(boards[ends > 0])
-            ended.append(ends[ends > 0])
-            advance(len(boards))
+    for boards in progress("Following boards", table.descend(reached)):
+        ends = _throw(policy, odds, boards, mass[boards], mass, reached)
+        met.append(boards[ends > 0])
+        ended.append(ends[ends > 0])
     return np.concatenate(met), np.concatenate(ended)
 
 
@@ -100,19 +98,17 @@ def _lengths(policy: Policy, exact: bool) -> Pairs:
     """The same flow, but one throw at a time."""
     table, odds = policy.table, policy.table.odds(exact)
     boards, mass = np.array([table.start]), np.ones(1, dtype=odds.dtype)
-    over = []
-    with progress("Following throws") as advance:
-        while len(boards):
-            after = np.zeros(table.size, dtype=odds.dtype)
-            reached, stuck = np.zeros(table.size, dtype=bool), 0
-            for first in range(0, len(boards), CHUNK):
-                part = slice(first, first + CHUNK)
-                stuck += _throw(policy, odds, boards[part], mass[part], after, reached).sum()
-                advance(len(boards[part]))
-            boards = np.flatnonzero(reached)
-            won = table.won(boards)
-            over.append(stuck + after[boards[won]].sum())
-            boards, mass = boards[~won], after[boards[~won]]
+    over: list[Number] = []
+    while len(boards):
+        after = np.zeros(table.size, dtype=odds.dtype)
+        reached, stuck = np.zeros(table.size, dtype=bool), 0
+        for first in progress(f"Following throw {len(over) + 1}", range(0, len(boards), CHUNK)):
+            part = slice(first, first + CHUNK)
+            stuck += _throw(policy, odds, boards[part], mass[part], after, reached).sum()
+        boards = np.flatnonzero(reached)
+        won = table.won(boards)
+        over.append(stuck + after[boards[won]].sum())
+        boards, mass = boards[~won], after[boards[~won]]
     return tuple((turn, chance) for turn, chance in enumerate(over, 1) if chance)
 
 

@@ -4,7 +4,7 @@ Nodes 0 to n - 1 are boards before a throw, fullest first. Node n + i is the gam
 i, so that a throw with no legal move needs no special case.
 """
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -23,14 +23,12 @@ class Graph:
     def __init__(self, table: Table, purpose: str):
         table.check_size(purpose)
         self.table = table
-        offers = range(len(table.offers))
         reached = np.zeros(table.size + 1, dtype=bool)
         reached[table.start] = True
         chunks = []
         for chunk in table.descend(reached):
-            thrown = (table.weights > 0).T @ table.allowed(chunk)
-            for offer in offers:
-                reached[table.after(chunk[thrown[offer]], offer)] = True
+            for offer, thrown in enumerate(table.thrown(chunk)):
+                reached[table.after(chunk[thrown], offer)] = True
             chunks.append(chunk)
         self.boards = np.concatenate(chunks)
         self.n = len(self.boards)
@@ -40,7 +38,7 @@ class Graph:
         self._place[self.boards] = np.arange(self.n)
 
         self.after, self.ways = [], []
-        for offer in offers:
+        for offer in range(len(table.offers)):
             after = np.concatenate([table.after(chunk, offer) for chunk in chunks], axis=1)
             nodes = self.nodes(after)
             legal = nodes < self.n
@@ -62,9 +60,8 @@ class Graph:
     @property
     def cells(self) -> int:
         """The work of one pass over the graph."""
-        return sum(
-            self.moves(o, layer).size for o in range(len(self.after)) for layer in self.layers
-        )
+        parts = product(range(len(self.after)), self.layers)
+        return sum(self.moves(offer, layer).size for offer, layer in parts)
 
 
 def best_scores(graph: Graph, places: Array, paid: Array) -> Array:

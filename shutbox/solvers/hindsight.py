@@ -12,8 +12,10 @@ rerolled: every branch throws its own dice, so it is no chance that any player h
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -65,12 +67,8 @@ def sample_winnable(
     deal = {"shared": _shared_games, "rerolled": _rerolled_games}[one_of("model", model, MODELS)]
     games = whole("games", games, most=limits.GAMES)
     outcomes = deal(table, generator(seed))
-    wins = 0
-    with progress("Searching games", games) as advance:
-        for _ in range(0 if table.stuck else games):
-            wins += next(outcomes)
-            advance(1)
-    return Estimate(wins, games)
+    dealt = progress("Searching games", range(0 if table.stuck else games))
+    return Estimate(sum(next(outcomes) for _ in dealt), games)
 
 
 def winnable_by_first_throw(rules: Rules, *, budget: int | None = None) -> "pd.Series[float]":
@@ -140,7 +138,7 @@ class _Sets:
                     left |= (readers & holders) >> shift
         return left
 
-    def search(self, budget: int, advance: Callable[[int], None]) -> Callable[[int], int]:
+    def search(self, budget: int, ticks: Iterator[None]) -> Callable[[int], int]:
         """A function from a set of boards to its chance of a win, in units of 1 / self.one."""
         table, one = self.table, self.one
         budget = min(budget, limits.HINDSIGHT_BYTES * 8 // table.board_count)
@@ -186,7 +184,7 @@ class _Sets:
                     if left:
                         mean += weight * (known.get(left) or chance(left))
             known[alive] = found = mean // table.denominator
-            advance(1)
+            next(ticks)
             return found
 
         return chance
@@ -211,8 +209,8 @@ def _shared(table: Table, budget: int | None) -> dict[int, Fraction]:
             f"{limits.HINDSIGHT_BOARDS:,}"
         )
     sets = _Sets(table)
-    with progress("Searching sets of boards") as advance:
-        chance = cache(sets.search(budget, advance))
+    with closing(progress("Searching sets of boards", repeat(None))) as ticks:
+        chance = cache(sets.search(budget, ticks))
         for faces, weight in _throws_by_first_die(table).items():
             left = sets.step(sets.start, reading_of(table, faces))
             joint[sum(faces)] += Fraction(weight * chance(left), sets.one * table.denominator)

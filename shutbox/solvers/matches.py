@@ -22,7 +22,7 @@ from ..game.table import Table
 from ..support import limits
 from ..support.checks import Seed, flag, generator, whole
 from ..support.progress import progress
-from ..support.results import Z95, Array, Number
+from ..support.results import Array, Number, wilson
 from .best import Solution, solve_for
 from .evaluation import evaluate
 from .graph import Graph, best_scores
@@ -82,32 +82,26 @@ class Match:
         rng, table = generator(seed), Table(self.rules)
         # (lead, seats that hold it) -> how many of the matches stand like that
         standing: Counter[tuple[int, tuple[int, ...]]] = Counter({(len(self._scores), ()): matches})
-        with progress("Playing matches", self.players * matches) as advance:
-            for seat in range(self.players):
-                before, standing = standing, Counter()
-                policies = {}
-                for (lead, held), count in before.items():
-                    advance(count)
-                    if self._shut and lead == 0:
-                        standing[lead, held] += count
-                        continue
-                    if (key := (len(held), lead)) not in policies:
-                        policies[key] = self._policy(seat, *key).policy
-                    boards, counts = final_boards(policies[key], count, rng)
-                    places = np.searchsorted(self._scores, scores(table, self.scoring, boards))
-                    for place, times in zip(places.tolist(), counts.tolist(), strict=True):
-                        holders = held * (place >= lead) + (seat,) * (place <= lead)
-                        standing[min(place, lead), holders] += times
+        for seat in progress("Playing matches", range(self.players)):
+            before, standing = standing, Counter()
+            policies = {}
+            for (lead, held), count in before.items():
+                if self._shut and lead == 0:
+                    standing[lead, held] += count
+                    continue
+                if (key := (len(held), lead)) not in policies:
+                    policies[key] = self._policy(seat, *key).policy
+                boards, counts = final_boards(policies[key], count, rng)
+                places = np.searchsorted(self._scores, scores(table, self.scoring, boards))
+                for place, times in zip(places.tolist(), counts.tolist(), strict=True):
+                    holders = held * (place >= lead) + (seat,) * (place <= lead)
+                    standing[min(place, lead), holders] += times
         mean, square = np.zeros((2, self.players))
         for (_, held), count in standing.items():
             mean[list(held)] += count / len(held) / matches
             square[list(held)] += count / len(held) ** 2 / matches
-        # Wilson's interval, with the variance of the shares in place of a coin's
-        pad = Z95**2 / matches
-        half = np.sqrt(pad * np.maximum(square - mean**2, 0) + pad**2 / 4)
-        low, high = ((mean + pad / 2 + sign * half) / (1 + pad) for sign in (-1, 1))
-        columns = {"share": mean, "low": low.clip(0, 1), "high": high.clip(0, 1)}
-        return pd.DataFrame(columns).rename_axis("seat")
+        low, high = np.clip(wilson(mean, np.maximum(square - mean**2, 0), matches), 0, 1)
+        return pd.DataFrame({"share": mean, "low": low, "high": high}).rename_axis("seat")
 
     @property
     def _shut(self) -> bool:
@@ -172,17 +166,15 @@ def match(
     for holders in range(1, players + 1):
         holder[players, holders] = one / holders
     plays = {}  # (seat, holders) -> leads, the seat's share at each, [score, lead] chances
-    with progress("Solving the match", solves) as advance:
-        for seat in reversed(range(players)):
-            for holders in range(seat > 0, seat + 1):
-                faced = np.arange(int(shut), count) if seat else np.array([count])
-                paid = _payoffs(holder[seat + 1], holders, faced, shut)
-                ends = best_scores(graph, place_of, paid)
-                advance(len(faced))
-                plays[seat, holders] = faced, (ends * paid).sum(axis=0), ends
-                worse, level = _worse_and_level(ends, faced)
-                later = holder[seat + 1, holders : holders + 2][:, faced]
-                holder[seat, holders, faced] = worse * later[0] + level * later[1]
+    cases = [(seat, held) for seat in range(players)[::-1] for held in range(seat > 0, seat + 1)]
+    for seat, holders in progress("Solving the match", cases):
+        faced = np.arange(int(shut), count) if seat else np.array([count])
+        paid = _payoffs(holder[seat + 1], holders, faced, shut)
+        ends = best_scores(graph, place_of, paid)
+        plays[seat, holders] = faced, (ends * paid).sum(axis=0), ends
+        worse, level = _worse_and_level(ends, faced)
+        later = holder[seat + 1, holders : holders + 2][:, faced]
+        holder[seat, holders, faced] = worse * later[0] + level * later[1]
 
     shares = [0 * one] * players
     leads[0, 0, count] = one

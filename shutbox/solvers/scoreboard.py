@@ -37,16 +37,12 @@ def watch_scoreboard(
 
     first = (1 - np.sign(leads[-1])) / 2
     worth = np.array([first, 1 - first, np.ones(len(first))])  # the shares, and no shut box
-    with progress("Solving the evening", 2 * rounds) as advance:
-        for game in reversed(range(2 * rounds)):
-            turn, seat = game % 2, seats[game % 2]
-            after = worth[
-                :, np.searchsorted(leads[game + 1], np.add.outer(adds[turn], leads[game]))
-            ]
-            ends = best_scores(graph, places, after[turn]) if seat is None else seat[1][:, None]
-            after[2, adds[turn] == 0] = 0
-            worth = (after * ends).sum(axis=1)
-            advance(1)
+    for game in progress("Solving the evening", range(2 * rounds)[::-1]):
+        turn, seat = game % 2, seats[game % 2]
+        after = worth[:, np.searchsorted(leads[game + 1], np.add.outer(adds[turn], leads[game]))]
+        ends = best_scores(graph, places, after[turn]) if seat is None else seat[1][:, None]
+        after[2, adds[turn] == 0] = 0
+        worth = (after * ends).sum(axis=1)
     *shares, no_shut = worth[:, 0].clip(0, 1).tolist()
     return tuple(shares), no_shut if possible[0] == 0 else 1.0
 

@@ -205,29 +205,25 @@ def _pots(scores: list[_Totals], ending: str, goal: int) -> Iterator[Array]:
     start = _Totals(np.zeros(1, dtype=np.int64), np.ones(1))
     distinct = {id(score): score for score in scores}  # like seats are followed once
     state = dict.fromkeys(distinct, _Round(start, start, start.where(start.values > 0), 0.0))
-    with progress("Adding rounds") as advance:
-        for played in range(1, limits.ROUNDS + 1):
-            for key, score in distinct.items():
-                _, below, over, gone = state[key]
-                steps += len(below.values) * len(score.values)
-                totals = below.plus(score)
-                under = totals.values < limit
-                state[key] = _Round(
-                    totals, totals.where(under), totals.where(~under), gone + over.mass
-                )
-            if steps > limits.SERIES_STEPS:
-                raise _too_large(f"it passed {steps:,} steps", limits.SERIES_STEPS)
-            advance(1)
-            seats = [state[id(score)] for score in scores]
-            if ending == "rounds":
-                if played == goal:
-                    yield _lowest([seat.totals for seat in seats])
-                    return
-                continue
-            pot, left = _stop(seats) if ending == "stop_at" or len(seats) == 1 else _out(seats)
-            yield pot
-            if left < TAIL:
+    for played in progress("Adding rounds", iter(range(1, limits.ROUNDS + 1))):
+        for key, score in distinct.items():
+            _, below, over, gone = state[key]
+            steps += len(below.values) * len(score.values)
+            totals = below.plus(score)
+            under = totals.values < limit
+            state[key] = _Round(totals, totals.where(under), totals.where(~under), gone + over.mass)
+        if steps > limits.SERIES_STEPS:
+            raise _too_large(f"it passed {steps:,} steps", limits.SERIES_STEPS)
+        seats = [state[id(score)] for score in scores]
+        if ending == "rounds":
+            if played == goal:
+                yield _lowest([seat.totals for seat in seats])
                 return
+            continue
+        pot, left = _stop(seats) if ending == "stop_at" or len(seats) == 1 else _out(seats)
+        yield pot
+        if left < TAIL:
+            return
     raise _too_large("it may go on for more rounds", limits.ROUNDS)
 
 

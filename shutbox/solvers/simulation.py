@@ -61,13 +61,23 @@ def final_boards(policy: Policy, games: int, rng: np.random.Generator) -> tuple[
     worth_a_table = not policy.random and cells <= min(LOOKUP_CELLS, 10 * games)
     play = _by_lookup(policy, rng) if worth_a_table else _by_asking(policy, rng)
     counts = np.zeros(table.size, dtype=np.int64)
-    with progress("Playing", games) as advance:
-        for first in range(0, games, BATCH):
-            batch = min(BATCH, games - first)
-            np.add.at(counts, play(batch), 1)
-            advance(batch)
+    for first in progress("Playing", range(0, games, BATCH)):
+        np.add.at(counts, play(min(BATCH, games - first)), 1)
     boards = np.flatnonzero(counts)
     return boards, counts[boards]
+
+
+def next_boards(policy: Policy, boards: Array, offers: Array, rng: np.random.Generator) -> Array:
+    """The board that the policy leaves from each board, given its offer; or NO_MOVE."""
+    after = np.empty_like(boards)
+    for offer in np.flatnonzero(np.bincount(offers)).tolist():
+        these = np.flatnonzero(offers == offer)
+        options = policy.options(boards[these], offer)
+        pick: Array | int = 0
+        if policy.random:
+            pick = (rng.random(options.shape) + (options != NO_MOVE)).argmax(axis=0)
+        after[these] = options[pick, np.arange(len(these))]
+    return after
 
 
 def _by_asking(policy: Policy, rng: np.random.Generator) -> Callable[[int], Array]:
@@ -80,15 +90,7 @@ def _by_asking(policy: Policy, rng: np.random.Generator) -> Callable[[int], Arra
         while len(boards):
             draws = rng.random(len(boards))
             by_row = [np.searchsorted(row, draws, side="right") for row in edges]
-            offers = np.choose(policy.dice(boards), by_row)
-            after = np.empty_like(boards)
-            for offer in np.flatnonzero(np.bincount(offers)):
-                these = np.flatnonzero(offers == offer)
-                options = policy.options(boards[these], int(offer))
-                pick: Array | int = 0
-                if policy.random:
-                    pick = (rng.random(options.shape) + (options != NO_MOVE)).argmax(axis=0)
-                after[these] = options[pick, np.arange(len(these))]
+            after = next_boards(policy, boards, np.choose(policy.dice(boards), by_row), rng)
             finished.append(boards[after == NO_MOVE])
             boards = after[after != NO_MOVE]
         return np.concatenate(finished)

@@ -1,29 +1,29 @@
 """A progress bar that appears only when work is slow, and leaves nothing behind."""
 
+import io
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Generator, Iterable, Sized
+from typing import Any, TypeVar
+
+from tqdm import tqdm
 
 DELAY = 1.5  # seconds of silence before the bar appears
+T = TypeVar("T")
 
 
-class _NotebookLine:
+class _NotebookLine(io.TextIOBase):
     """A file that shows the last line written to it, in place, under the running cell."""
 
-    def __init__(self) -> None:
+    handle: Any = None
+
+    def write(self, text: str) -> int:
         from IPython.display import display
 
-        self.handle = display({}, raw=True, display_id=True)
-
-    def write(self, text: str) -> None:
         if text:
+            self.handle = self.handle or display({}, raw=True, display_id=True)
             self.handle.update({"text/plain": text.strip()} if text.strip() else {}, raw=True)
-
-    def flush(self) -> None:
-        pass
+        return len(text)
 
 
 def _screen() -> Any:
@@ -35,30 +35,8 @@ def _screen() -> Any:
     return sys.stderr if sys.stderr and sys.stderr.isatty() else None
 
 
-@contextmanager
-def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with each amount of work done."""
-    show_at: float | None = time.monotonic() + DELAY
-    done = 0
-    bar: Any = None
-
-    def advance(amount: int) -> None:
-        nonlocal show_at, done, bar
-        done += amount
-        if bar is not None:
-            bar.update(amount)
-        elif show_at is not None and time.monotonic() >= show_at:
-            show_at = None
-            if screen := _screen():
-                from tqdm import tqdm
-
-                form = "{l_bar}{bar:20}| {remaining} left" if total else "{desc}: {n:,}"
-                bar = tqdm(
-                    desc=label, total=total, initial=done, file=screen, leave=False, bar_format=form
-                )
-
-    try:
-        yield advance
-    finally:
-        if bar is not None:
-            bar.close()
+def progress(label: str, steps: Iterable[T]) -> Generator[T, None, None]:
+    """The steps, under a bar. If their number is not known, it shows the time so far."""
+    form = "{l_bar}{bar:20}| {remaining} left" if isinstance(steps, Sized) else "{desc}: {elapsed}"
+    look: Any = {"bar_format": form, "position": 0, "miniters": 1, "leave": False, "delay": DELAY}
+    yield from tqdm(steps, label, file=screen, **look) if (screen := _screen()) else steps

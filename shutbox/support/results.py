@@ -1,6 +1,6 @@
-"""What the sampled and exact results share: score distributions and intervals."""
+"""What the sampled and exact results share: distributions, intervals and ties."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
@@ -35,10 +35,9 @@ class Estimate:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval. It reaches above zero even when no win was seen."""
-        wins, games = self.wins, self.games
-        centre = (wins + Z95**2 / 2) / (games + Z95**2)
-        half = Z95 * math.sqrt(wins * (games - wins) / games + Z95**2 / 4) / (games + Z95**2)
-        return (centre - half if wins else 0.0, centre + half if wins < games else 1.0)
+        share = self.win_probability
+        low, high = map(float, wilson(share, share * (1 - share), self.games))
+        return low if self.wins else 0.0, high if self.wins < self.games else 1.0
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -49,6 +48,20 @@ class Estimate:
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+
+def wilson(mean: Any, variance: Any, count: int) -> tuple[Any, Any]:
+    """The 95% interval of the mean of `count` values that lie between 0 and 1."""
+    pad = Z95**2 / count
+    centre, half = mean + pad / 2, np.sqrt(pad * variance + pad**2 / 4)
+    return (centre - half) / (1 + pad), (centre + half) / (1 + pad)
+
+
+def shortfall(values: Mapping[Any, Any], chosen: object) -> float:
+    """The value of `chosen` less that of the best choice, which comes first. A tie is exactly 0."""
+    best = next(iter(values.values()))
+    difference = float(values[chosen] - best)
+    return difference if abs(difference) > TIE * abs(best) else 0.0
 
 
 def by_score(scores: Array, amounts: Array) -> Pairs:
