@@ -99,10 +99,7 @@ def _run(args: argparse.Namespace) -> int:
     plan = runner.Plan(notebooks, given)
     out = args.out or plan.default_folder
     for notebook in notebooks:
-        if (
-            "weights" in plan.changed
-            and "weights" in notebook.defaults.keys() - given[notebook.name]
-        ):
+        if "weights" in plan.changed.keys() & (notebook.defaults.keys() - given[notebook.name]):
             _warn(f"The weights do not fit the dice of {notebook.name}, so those stay fair.")
     try:
         runner.run(plan, out)
@@ -183,11 +180,8 @@ def _play(args: argparse.Namespace) -> int:
     game = key(args.game or typed.get("preset", "flip" if parameters.is_flip(typed) else "pub"))
     if game not in (games := [*PRESETS, "flip"]):
         raise ValueError(f"Unknown game {quote(args.game or game)}. {nearest(game, games)}")
-    known = [
-        "weights",
-        "seed",
-        *(["cards", "flip_dice"] if game == "flip" else ["preset", *RULE_FIELDS]),
-    ]
+    own = ["cards", "flip_dice"] if game == "flip" else ["preset", *RULE_FIELDS]
+    known = ["weights", "seed", *own]
     if args.seed is not None:
         typed["seed"] = args.seed
     for name in typed.keys() - known:
@@ -208,12 +202,8 @@ def _play(args: argparse.Namespace) -> int:
     if game == "flip":
         play_flip(values.get("cards", 12), parameters.flip_dice_of(values), **options)
     else:
-        play(
-            parameters.rules_of(values | {"preset": game}),
-            log=args.log,
-            player=args.player,
-            **options,
-        )
+        rules = parameters.rules_of(values | {"preset": game})
+        play(rules, log=args.log, player=args.player, **options)
     return 0
 
 
@@ -242,9 +232,8 @@ def _explain(error: OSError) -> int:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         words = "The disk is full, and nothing was changed. Free some space, or use another disk."
     _warn(f"shutbox: {place}{words}")
-    return (
-        2 if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG) else 1
-    )
+    bad_path = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG)
+    return 2 if bad_path else 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -19,7 +19,7 @@ from shutbox.words import summed
 from shutbox import Rules, plot, solve, survey
 from shutbox.report import images, latex
 from shutbox.report.notebook import Report
-from shutbox.report.tables import Table
+from shutbox.report.tables import Export
 
 NASTY = ["=1+1", "50% & $5 #1 a_b {x} ~^\\", "<i>|*x*</i>", "[1]", '≥ σ "hi" --x-- `a`', "Ж 中 ą"]
 PREAMBLE = r"\documentclass{article}\usepackage{array,booktabs,longtable,graphicx}"
@@ -29,7 +29,7 @@ typeset = pytest.mark.skipif(bool(missing) and not os.environ.get("CI"), reason=
 
 def nasty_table():
     frame = pd.DataFrame({"A & B": NASTY, "Chance": [1 / 3, -0.5, float("nan"), 1e-9, 1, 2]})
-    return Table(frame).files("100% _raw_ ≥", ["tab:own", "tab:shared"])
+    return Export(frame).files("100% _raw_ ≥", ["tab:own", "tab:shared"])
 
 
 def pdflatex(folder, name="article"):
@@ -61,7 +61,7 @@ def test_tables():
     assert r"| &lt;i&gt;\|\*x\*&lt;/i&gt; | – |" in files["md"] and "| 0.333 |" in files["md"]
     assert r"50\% \& \$5 \#1" in files["tex"] and r"\toprule" in files["tex"]
     frame = pd.DataFrame({"board": [()], "move": [()]}, pd.Index([7], name="total"))
-    assert Table(frame).csv() == "total,board,move\n7,shut,none\n"
+    assert Export(frame).csv() == "total,board,move\n7,shut,none\n"
 
 
 def test_macros_with_one_name_are_kept_apart():
@@ -126,7 +126,7 @@ def test_word_gets_every_cell(rows, tmp_path):
         {"Board": [f"{n} 2" for n in range(rows)], "A long head " * 5: range(rows)}
     )
     frame["Prose"] = "1 and many more words, enough for a column that wraps"
-    table = Table(frame)
+    table = Export(frame)
     article(tmp_path, table.files("Caption.", ["tab:a", "tab:b"])["tex"])
     page = BeautifulSoup(pandoc(tmp_path, "-t", "html", "--wrap=none"), "html.parser")
     cells = [[cell.text.strip() for cell in row(["th", "td"])] for row in page("tr")]
@@ -165,7 +165,7 @@ def test_every_table_figure_and_macro_builds(tmp_path):
     for folder in ("data", "figures"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     wide = survey(solve(Rules(12, "1d20"))).head(40)
-    wide = Table(
+    wide = Export(
         wide[["board", *wide.attrs["throws"]]], dict.fromkeys(wide.attrs["throws"], summed)
     )
     (tmp_path / "data/01_dice/wide.tex").write_text(

@@ -42,7 +42,7 @@ LOOKS = {
 def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
     """The settings of a named look, or of the notebook look with a .mplstyle file on top."""
     if str(style).lower().endswith(".mplstyle"):
-        return look() | _read(Path(style))
+        return look() | _read(Path(style).expanduser())
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]
     line = inches / 7
     settings: dict[Any, Any] = {

@@ -12,21 +12,11 @@ from . import parameters
 from .own_values import like
 from .parameters import COMMON, READERS, Readers, Values
 
-_PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the notebooks inside the package, and a checkout beside it.
-HOME = (
-    _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent / "notebooks"
-)
-BUILT_IN = (
-    "01_dice",
-    "02_winnability",
-    "03_strategies",
-    "04_flip_game",
-    "05_house_rules",
-    "06_matches",
-    "07_evenings",
-    "08_your_games",
-)
+_INSIDE, _BESIDE = (folder / "notebooks" for folder in Path(__file__).resolve().parents[1:3])
+HOME = _INSIDE if _INSIDE.is_dir() else _BESIDE
+_SUBJECTS = "dice winnability strategies flip_game house_rules matches evenings your_games"
+BUILT_IN = tuple(f"{number:02}_{name}" for number, name in enumerate(_SUBJECTS.split(), 1))
 
 
 class Code(str):
@@ -66,12 +56,10 @@ class Notebook:
 
         Raises if they do not fit together.
         """
-        values = {
-            n: self.read(n, v) for n, v in (self.defaults | given).items() if n in self.readers
-        }
-        return (
-            {} if any(isinstance(v, Code) for v in values.values()) else parameters.settle(values)
-        )
+        known = [(n, v) for n, v in (self.defaults | given).items() if n in self.readers]
+        values = {name: self.read(name, value) for name, value in known}
+        unknown = any(isinstance(value, Code) for value in values.values())
+        return {} if unknown else parameters.settle(values)
 
     def changes(self, given: Values) -> Values:
         """Those of the given values that are not this notebook's defaults."""
@@ -116,26 +104,18 @@ def assignments(source: str) -> tuple[Values, dict[str, str]]:
     source = re.sub(r"(?m)^[%!].*", "", source)
     lines = source.encode().splitlines()
     for node in ast.parse(source).body:
-        target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
-        if (
-            isinstance(node, ast.Assign | ast.AnnAssign)
-            and node.value
-            and isinstance(target, ast.Name)
-        ):
-            defaults[target.id] = Code(ast.unparse(node.value))
-            with suppress(ValueError, TypeError):
-                defaults[target.id] = ast.literal_eval(node.value)
-            rest = lines[(node.end_lineno or 1) - 1][node.end_col_offset :]
-            meanings[target.id] = rest.decode().partition("#")[2].strip()
-        elif isinstance(node, ast.FunctionDef):
-            if node.name == "move":
-                defaults["move"], meanings["move"] = Code("move"), meanings.get("move", "")
-        else:  # such as x += 1, or an assignment under an if
-            for part in ast.walk(node):
-                if (
-                    isinstance(part, ast.Name)
-                    and isinstance(part.ctx, ast.Store)
-                    and part.id in defaults
-                ):
-                    defaults[part.id] = Code("as the notebook sets it")
+        match node:
+            case ast.Assign([ast.Name(name), *_]) | ast.AnnAssign(ast.Name(name)) if node.value:
+                defaults[name] = Code(ast.unparse(node.value))
+                with suppress(ValueError, TypeError):
+                    defaults[name] = ast.literal_eval(node.value)
+                rest = lines[(node.end_lineno or 1) - 1][node.end_col_offset :]
+                meanings[name] = rest.decode().partition("#")[2].strip()
+            case ast.FunctionDef(name):
+                if name == "move":
+                    defaults[name], meanings[name] = Code(name), meanings.get(name, "")
+            case _:  # such as x += 1, or an assignment under an if
+                names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+                stored = defaults.keys() & {n.id for n in names if isinstance(n.ctx, ast.Store)}
+                defaults |= dict.fromkeys(stored, Code("as the notebook sets it"))
     return defaults, meanings

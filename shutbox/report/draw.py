@@ -23,6 +23,7 @@ from ..plot.marks import (
 from ..plot.pieces import MOST_TILES, Box
 from ..plot.style import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, RED, SKY
 
+Rows = Sequence[tuple[str, Collection[int], Collection[int], str]]
 # Here, as in matplotlib, text between dollar signs is maths.
 write, beside = partial(pieces.write, parse_math=True), partial(marks.beside, parse_math=True)
 
@@ -51,7 +52,7 @@ def legend(figure: Figure, columns: int = 3) -> None:
 def board_list(
     rules: Rules | int,
     heads: tuple[str, str, str],
-    rows: Sequence[tuple[str, Collection[int], Collection[int], str]],
+    rows: Rows,
     margins: tuple[float, float] = (8, 12),
 ) -> Figure:
     """A figure with a row for each (words on the left, board, move, words on the right)."""
@@ -66,12 +67,7 @@ def list_height(box: Box, rows: int) -> float:
 
 
 def list_boards(
-    ax: Axes,
-    box: Box,
-    x: float,
-    top: float,
-    heads: tuple[str, str, str],
-    rows: Sequence[tuple[str, Collection[int], Collection[int], str]],
+    ax: Axes, box: Box, x: float, top: float, heads: tuple[str, str, str], rows: Rows
 ) -> None:
     """Draw the rows of `board_list` on a sheet; the words on the left end at x."""
     right = x + 2 + max(box.width, 0.55 * len(heads[1]))

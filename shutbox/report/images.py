@@ -36,14 +36,12 @@ def render(figure: Figure, formats: Iterable[str], dpi: float) -> dict[str, byte
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         if engine := figure.get_layout_engine():  # lay it out once, the same for every format
             engine.execute(figure)
-            with mpl.rc_context(
-                {"figure.autolayout": False, "figure.constrained_layout.use": False}
-            ):
+            manual: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
+            with mpl.rc_context(manual):
                 figure.set_layout_engine(None)
         for suffix in formats:
+            file = io.BytesIO()
             with mpl.rc_context(pdf_settings(figure) if suffix == "pdf" else {}):
-                figure.savefig(
-                    file := io.BytesIO(), format=suffix, dpi=dpi, metadata=_UNDATED[suffix]
-                )
+                figure.savefig(file, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
             files[suffix] = file.getvalue()
     return files

@@ -12,9 +12,7 @@ from functools import cache
 import pandas as pd
 
 LONG = 36  # rows beyond which a table may break across pages
-LETTERS = (
-    80  # each as wide as a digit, that fit the 345 points of an article's text at footnote size
-)
+LETTERS = 80  # each as wide as a digit, that fit an article's 345 points at footnote size
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _ESCAPES = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
@@ -163,38 +161,29 @@ def _blocks(widths: list[int]) -> Iterator[list[int]]:
 
 def _cell(text: str, wraps: bool) -> str:
     """In a column that wraps, an address or a long word may break."""
-    pieces = re.split(r"(?<=[a-z0-9][/_-])(?=\w)|(?<=[a-z][.])(?=\w)", text) if wraps else [text]
+    pieces = [text]
     if wraps:
-        pieces = [
-            part for piece in pieces for part in re.split(r"(\S{16}(?=\S{4}))", piece) if part
-        ]
+        words = re.split(r"(?<=[a-z0-9][/_-])(?=\w)|(?<=[a-z][.])(?=\w)", text)
+        pieces = [part for word in words for part in re.split(r"(\S{16}(?=\S{4}))", word) if part]
     return r"\allowbreak{}".join(map(escape, pieces))
 
 
 def _booktabs(rows: list[str], shape: str, size: str, caption: str, labels: list[str]) -> str:
     head, *body = rows
-    title = rf"\caption{{\normalsize {escape(caption)}}}" + "".join(
-        rf"\label{{{x}}}" for x in labels[:1]
-    )
+    own = "".join(rf"\label{{{label}}}" for label in labels[:1])
+    title = rf"\caption{{\normalsize {escape(caption)}}}{own}"
     claims = "".join(_once(f"sb:{label}", then=rf"\label{{{label}}}") for label in labels[1:])
-    setup = rf"\{size}\setlength{{\tabcolsep}}{{0.5em}}"
+    setup, shape = rf"\{size}\setlength{{\tabcolsep}}{{0.5em}}", f"{{@{{}}{shape}@{{}}}}"
     cells = head.removesuffix(r" \\") + _tex_only(claims)
     if len(body) > LONG:
         name = r"\let\sbname\tablename\def\tablename{\normalsize\sbname}"  # or it shrinks too
         # In TeX, \sbAgain takes the end of the head, and repeats the head for later pages.
         again = rf"\def\sbAgain#1\midrule{{\\\midrule\endfirsthead\toprule {head}\midrule\endhead}}"
-        start = [
-            _tex_only(rf"\begingroup{setup}{name}{again}"),
-            rf"\begin{{longtable}}{{@{{}}{shape}@{{}}}}",
-        ]
-        top = [title + r" \\", r"\toprule", rf"{cells}\sbAgain\\", r"\midrule"]
-        end = [r"\bottomrule", r"\end{longtable}", _tex_only(r"\endgroup")]
-        return "\n".join([*start, *top, *body, *end, ""])
-    top = [r"\toprule", cells + r" \\", r"\midrule"]
-    start = [
-        r"\begin{table}[htbp]",
-        setup + r"\setlength{\belowcaptionskip}{0.5em}\centering",
-        title,
-    ]
-    lines = [*start, rf"\begin{{tabular}}{{@{{}}{shape}@{{}}}}", *top, *body, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
+        start = [_tex_only(rf"\begingroup{setup}{name}{again}"), r"\begin{longtable}" + shape]
+        start += [title + r" \\", r"\toprule", rf"{cells}\sbAgain\\"]
+        end = [r"\end{longtable}", _tex_only(r"\endgroup")]
+    else:
+        start = [r"\begin{table}[htbp]", setup + r"\setlength{\belowcaptionskip}{0.5em}\centering"]
+        start += [title, r"\begin{tabular}" + shape, r"\toprule", cells + r" \\"]
+        end = [r"\end{tabular}", r"\end{table}"]
+    return "\n".join([*start, r"\midrule", *body, r"\bottomrule", *end, ""])

@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 
 from ..analysis.strategies import measure
 from ..game.rules import Rules
-from ..game.table import Table as MoveTable
+from ..game.table import Table
 from ..plot.style import look
 from ..solvers.evaluation import Evaluation
 from ..solvers.simulation import Simulation
@@ -34,7 +34,7 @@ from ..support.words import counted, listed, percent
 from . import images, latex, parameters
 from .parameters import COMMON, EXPORT_DEFAULTS, FORMAT, READERS, Readers, Values
 from .session import Session, plain_errors
-from .tables import Formats, Table, markdown
+from .tables import Export, Formats, markdown
 
 EVALUATED_BOARDS = limits.FOLLOWED_BOARDS
 
@@ -58,7 +58,7 @@ def if_it_applies(report: "Report | None" = None) -> Iterator[None]:
 
 
 def board_count(rules: Rules) -> int:
-    return MoveTable(rules).board_count
+    return Table(rules).board_count
 
 
 def begin(name: str, cell: Mapping[str, Any]) -> "Report":
@@ -86,10 +86,7 @@ class Report:
             self._flip = parameters.is_flip(given) and not parameters.is_box(given)
             self.rules = parameters.rules_of({} if self._flip else given)
             self._export = EXPORT_DEFAULTS | given
-            style = self._export["style"]
-            plt.style.use(
-                ["default", look(self._session.file(style) if isinstance(style, Path) else style)]
-            )
+            plt.style.use(["default", look(self._session.located(self._export["style"]))])
         self.setting = str(self.rules)
         if self._flip:
             self.setting = f"{counted(given.get('cards', 12), 'card')}; {self.flip_dice}"
@@ -107,8 +104,7 @@ class Report:
         """A parameter, read and checked."""
         if name not in self.parameters and name in self._readers:  # one that a copy has added
             self.parameters[name] = parameters.read(name, self._session.cell[name])
-        value = self.parameters[name]
-        return self._session.file(value) if isinstance(value, Path) else value
+        return self._session.located(self.parameters[name])
 
     def measure(
         self, rules: Rules, strategy: Strategy, scoring: str = "sum"
@@ -184,15 +180,12 @@ class Report:
         """Save a table as CSV, Markdown and LaTeX, and show its first `rows` rows."""
         self._check()
         caption = " ".join(caption.split())
-        table, saved = Table(frame, formats), self._caption(caption, rules)
+        table, saved = Export(frame, formats), self._caption(caption, rules)
         # A run with changed parameters has a label of its own, and also claims the plain one.
-        plain = re.sub(r"[^A-Za-z0-9]+", "-", f"{self._prefix} {name}")
-        own = re.sub(
-            r"[^A-Za-z0-9_.]+", "-", f"{parameters.slug(self._session.about)} {self._prefix} {name}"
-        )
-        labels = [
-            f"tab:{label}" for label in ((own, plain) if self._session.about else (plain, own))
-        ]
+        about, words = self._session.about, f"{self._prefix} {name}"
+        plain = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", words)
+        own = "tab:" + re.sub(r"[^A-Za-z0-9_.]+", "-", f"{parameters.slug(about)} {words}")
+        labels = [own, plain] if about else [plain, own]
         for suffix, text in table.files(saved, labels).items():
             write(self._path("data", f"{_file_name(name)}.{suffix}"), text)
         self._parts["tables"][name] = {"caption": saved}
@@ -213,21 +206,7 @@ class Report:
         if callable(self.rules.move):  # a function lives only in this kernel
             contents["move_rule"] = self._calls()
         write_json(self._path("data", "contents.json"), contents)
-        captions = {name: figure["caption"] for name, figure in self._parts["figures"].items()}
-        if captions:
-            lines = [f"**{markdown(name)}**: {markdown(text)}\n" for name, text in captions.items()]
-            write(self._path("figures", "captions.md"), "\n".join(lines))
-        texts = [("rules", self.setting)]
-        texts += [(name, entry["text"]) for name, entry in self._parts["headlines"].items()]
-        texts += [(f"{name} caption", caption) for name, caption in captions.items()]
-        write(
-            self._path("data", "macros.tex"), latex.macros(((self._prefix, n), t) for n, t in texts)
-        )
-
-        usual = [latex.macro(self._prefix, name) for name, _ in texts]
-        for (name, _), taken, given in zip(texts, usual, latex.kept_apart(usual), strict=True):
-            if given != taken:
-                say(f"The LaTeX macro of {markdown(name)} is `{given}`, since `{taken}` is taken.")
+        self._write_texts()
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))
         words = f"Made with Python {platform.python_version()}, {used}."
         if not self._session.out:
@@ -236,6 +215,22 @@ class Report:
         if kept:
             words += f" From an earlier pass: {markdown(listed(kept))}. To renew, run all cells."
         say(f"<small>{words}</small>")
+
+    def _write_texts(self) -> None:
+        """The captions, and the macros."""
+        captions = {name: figure["caption"] for name, figure in self._parts["figures"].items()}
+        if captions:
+            lines = [f"**{markdown(name)}**: {markdown(text)}\n" for name, text in captions.items()]
+            write(self._path("figures", "captions.md"), "\n".join(lines))
+        texts = [("rules", self.setting)]
+        texts += [(name, entry["text"]) for name, entry in self._parts["headlines"].items()]
+        texts += [(f"{name} caption", caption) for name, caption in captions.items()]
+        macros = latex.macros(((self._prefix, name), text) for name, text in texts)
+        write(self._path("data", "macros.tex"), macros)
+        usual = [latex.macro(self._prefix, name) for name, _ in texts]
+        for (name, _), taken, given in zip(texts, usual, latex.kept_apart(usual), strict=True):
+            if given != taken:
+                say(f"The LaTeX macro of {markdown(name)} is `{given}`, since `{taken}` is taken.")
 
     def _check(self) -> None:
         """Called before anything is saved."""
@@ -252,10 +247,8 @@ class Report:
 
     def _note(self, caption: str, rules: bool | Rules, **about: str) -> None:
         """A notebook states its own rules once, at the top."""
-        say(
-            f"<small>{markdown(self._caption(caption, rules is not True and rules))}</small>",
-            **about,
-        )
+        caption = self._caption(caption, False if rules is True else rules)
+        say(f"<small>{markdown(caption)}</small>", **about)
 
     def _calls(self) -> list[Any]:
         return [[throw, sorted(calls, key=str)] for throw, calls in self.rules.calls.items()]

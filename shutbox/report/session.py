@@ -48,9 +48,11 @@ class Session:
         """The changes that the numbers depend on."""
         return {name: value for name, value in self.changed.items() if name not in EXPORT_DEFAULTS}
 
-    def file(self, path: Path) -> Path:
-        """`shutbox run` copies a file that it is given into the run's folder."""
-        return Path(self.out, path) if self.out and Path(self.out, path).is_file() else path
+    def located(self, value: Any) -> Any:
+        """A value or, for a file that `shutbox run` has copied into the run's folder, the copy."""
+        if self.out and isinstance(value, Path) and Path(self.out, value).is_file():
+            return Path(self.out, value)
+        return value
 
     def check_unchanged(self, rules: object) -> None:
         """Refuse to save one box's numbers under the name of another."""

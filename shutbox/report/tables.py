@@ -21,7 +21,7 @@ def markdown(text: str) -> str:
     return re.sub(r"([`*\[\]|$~]|(?<![a-z0-9])_|_(?![a-z0-9]))", r"\\\1", plain)
 
 
-class Table:
+class Export:
     """A frame's named index and its columns: `text` is every cell, rounded for reading."""
 
     def __init__(self, frame: pd.DataFrame, formats: Formats | None = None):

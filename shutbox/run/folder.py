@@ -97,43 +97,35 @@ class Folder:
         old, new = self.written, _read_listing(self._journal)
         going = [name for name in old if name not in new]
         coming = [name for name in new if (self.stage / name).exists()]
-        there = [name for name in going + coming if (self.path / name).is_file()]
+        there = {name: self.path / name for name in going + coming if (self.path / name).is_file()}
         # The slow part comes first, so that the renames follow closely.
-        edited = [n for n in there if _checksum(self.path / n) not in (old.get(n), new.get(n))]
-        spare = {name: self.stage / f".{place}.old" for place, name in enumerate(there)}
-        for name in there:
-            shutil.copy2(self.path / name, spare[name])
-        asides: dict[str, Path] = {}
-        with ExitStack() as undo:
-            try:
-                for name in edited:
-                    os.replace(self.path / name, asides.setdefault(name, _aside(self.path / name)))
-                    undo.callback(os.replace, asides[name], self.path / name)
-                for name in coming:
-                    (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                    os.replace(self.stage / name, self.path / name)
-                    if name in spare:
-                        undo.callback(os.replace, spare[name], self.path / name)
-                    undo.callback(os.replace, self.path / name, self.stage / name)
-                for name in [name for name in going if name in spare and name not in edited]:
-                    (self.path / name).unlink()
-                    undo.callback(os.replace, spare[name], self.path / name)
-            except PermissionError as error:
-                cure = (
-                    "it cannot be replaced. If another program has it open, close it and run again"
-                )
-                raise PermissionError(error.errno, cure, str(self.path / name)) from None
-            undo.pop_all()
+        edited = [n for n, path in there.items() if _checksum(path) not in (old.get(n), new.get(n))]
+        asides = {name: _aside(there[name]) for name in edited}
+        try:
+            with ExitStack() as undo:
+                for place, name in enumerate(coming + going):
+                    if name in there:
+                        _move(there[name], asides.get(name, self.stage / f".{place}.old"), undo)
+                    if name in new:
+                        _move(self.stage / name, self.path / name, undo)
+                undo.pop_all()
+        except PermissionError as error:
+            cure = "it cannot be replaced. If another program has it open, close it and run again"
+            raise PermissionError(error.errno, cure, str(self.path / name)) from None
         self._journal.replace(self._manifest)
         for name in going:
             with suppress(OSError):
                 for parent in PurePosixPath(name).parents[:-1]:
                     (self.path / parent).rmdir()
         for name, aside in asides.items():
-            self.tell(
-                f"{self.path / name} was changed after shutbox wrote it. "
-                f"That version is now {aside.name}."
-            )
+            changed = f"{self.path / name} was changed after shutbox wrote it."
+            self.tell(f"{changed} That version is now {aside.name}.")
+
+
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    os.replace(source, target)
+    undo.callback(os.replace, target, source)
 
 
 def _aside(path: Path) -> Path:

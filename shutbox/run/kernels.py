@@ -50,10 +50,9 @@ def kernel_slots() -> int:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = FILES_EACH * (cores() + 1)
     if 0 <= soft < wanted:
+        allowed = wanted if hard < 0 else min(wanted, hard)
         with suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
-            )
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
         return max(1, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // FILES_EACH - 1)
     return cores()
 
@@ -63,9 +62,8 @@ class _Translator(PythonTranslator):  # type: ignore[misc]
 
     @classmethod
     def translate(cls, value: Any) -> str:
-        return (
-            repr(value) if isinstance(value, tuple | set | dict) else str(super().translate(value))
-        )
+        kept = isinstance(value, tuple | set | dict)
+        return repr(value) if kept else str(super().translate(value))
 
 
 papermill_translators.register("python3", _Translator)
@@ -104,18 +102,18 @@ class Kernels:
         for process in self._processes:
             _kill(process)
 
+    def check(self) -> None:
+        if self.stopped.is_set():
+            raise Stopped from None
+
     def execute(self, notebook: Notebook, given: Values, stage: Path) -> list[Path]:
         """Run a notebook, and write it to `stage`/notebooks whether or not it gets to its end.
 
         Returns the files beside it that it needs.
         """
-        if self.stopped.is_set():
-            raise Stopped
+        self.check()
         started: list[Any] = []
-        environment = os.environ | {
-            "SHUTBOX_OUT": str(stage.resolve()),
-            "SHUTBOX_NOTEBOOK": notebook.name,
-        }
+        names = {"SHUTBOX_OUT": str(stage.resolve()), "SHUTBOX_NOTEBOOK": notebook.name}
         with tempfile.TemporaryDirectory(prefix="shutbox-", ignore_cleanup_errors=True) as scratch:
             manager = _Manager(connection_file=os.path.join(scratch, "kernel.json"))
             if os.name == "posix" and len(scratch) < 80:  # no ports for two runs to race for
@@ -123,13 +121,12 @@ class Kernels:
             manager.write_connection_file()
             opened, folder = Path(scratch, "opened"), str(notebook.path.parent)
             watch = "" if notebook.built_in else str(opened)  # a record finds those by name
-            process = nursery.start(manager.connection_file, folder, watch, environment)
+            process = nursery.start(manager.connection_file, folder, watch, os.environ | names)
             self._processes.append(process)
             manager.provisioner = _Started()
             manager.provisioner.process = process  # type: ignore[assignment]
             try:
-                if self.stopped.is_set():
-                    raise Stopped
+                self.check()
                 papermill.execute_notebook(
                     _without_injected(notebook.path),
                     None,
@@ -143,8 +140,7 @@ class Kernels:
                     on_cell_executed=lambda **_: self.on_cell(),
                 )
             except Exception as error:
-                if self.stopped.is_set():
-                    raise Stopped from None
+                self.check()
                 raise Failed(f"{notebook.name} failed: {_cause(error)}") from None
             finally:
                 _kill(process)

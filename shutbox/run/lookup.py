@@ -47,10 +47,8 @@ def data(rules: Rules) -> Values:
     try:
         table.check_size("This page", limits.LOOKUP_BOARDS)
         boards, offers = table.every_board(), range(len(table.offers))
-        if (
-            sum(table.legal(boards, offer).sum() + len(boards) for offer in offers)
-            > limits.LOOKUP_MOVES
-        ):
+        moves = sum(table.legal(boards, offer).sum() + len(boards) for offer in offers)
+        if moves > limits.LOOKUP_MOVES:
             raise limits.TooLarge(f"This page is limited to {limits.LOOKUP_MOVES:,} moves in all.")
     except limits.TooLarge as reason:
         return {"reason": str(reason)}
@@ -64,21 +62,13 @@ def data(rules: Rules) -> Values:
             after[pick, columns] = NO_MOVE
         lists = np.array(rows, dtype=int).reshape(-1, len(boards)).T.tolist()
         ranked.append([[left for left in lefts if left != NO_MOVE] for lefts in lists])
-    about = {}
-    choices = zip(
-        best.dice_values(boards).T.tolist(), best.policy.dice(boards).tolist(), strict=True
-    )
-    for bits, value, (values, first), *moves in zip(
-        boards.tolist(), best.values(boards).tolist(), choices, *ranked, strict=True
-    ):
-        order = sorted(range(len(values)), key=lambda row: row != first)
-        dice = [
-            [rules.dice_counts[r], percent(values[r])] for r in order if not np.isnan(values[r])
-        ]
-        about[bits] = [percent(value), dice, moves]
-    rows_of_tiles = [row for row in (rules.behind.values(), rules.tiles) if row]
+    about, values, by_dice = {}, best.values(boards), best.dice_values(boards).T
+    for place, first in enumerate(best.policy.dice(boards).tolist()):
+        allowed = sorted(np.flatnonzero(by_dice[place] >= 0), key=lambda row: row != first)
+        dice = [[rules.dice_counts[row], percent(by_dice[place, row])] for row in allowed]
+        about[int(boards[place])] = [percent(values[place]), dice, [r[place] for r in ranked]]
     box = {
-        "rows": [[[str(tile), table.bit.get(tile, 0)] for tile in row] for row in rows_of_tiles],
+        "rows": [[[str(tile), table.bit.get(tile, 0)] for tile in row] for row in rules.rows],
         "faces": rules.dice.faces,
         "start": table.start,
         "stuck": len(table.stuck),

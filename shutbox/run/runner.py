@@ -4,9 +4,9 @@ import json
 import platform
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
@@ -99,6 +99,7 @@ class Runner:
         run.result()
 
     def close(self) -> None:
+        """Leave no kernel behind, whatever has happened."""
         for kernels in self._groups:
             kernels.stop()
         self._run_slots.shutdown(cancel_futures=True)
@@ -106,10 +107,6 @@ class Runner:
         self._bar.close()
 
     def _run(self, plan: Plan, folder: Folder, kernels: Kernels, label: str) -> None:
-        def check_stopped() -> None:
-            if kernels.stopped.is_set():
-                raise Stopped
-
         def execute(notebook: Notebook) -> list[Path]:
             needed = kernels.execute(notebook, plan.injected(notebook), folder.stage)
             self.tell(f"Finished {notebook.name}" + (f" for {label}" if label else ""))
@@ -118,7 +115,7 @@ class Runner:
         names = [notebook.name for notebook in plan.notebooks]
         own_pages = [f for name in names for f in (f"notebooks/{name}.ipynb", f"{name}.html")]
         folder.check_free([*own_pages, *plan.inputs, "index.html", "run.json", "macros.tex"])
-        with folder.claimed(check_stopped):
+        with folder.claimed(kernels.check):
             for place, file in plan.inputs.items():
                 write(folder.stage / place, file.expanduser().read_bytes())
             jobs = {self._kernel_slots.submit(execute, nb): nb for nb in plan.notebooks}
@@ -138,22 +135,12 @@ class Runner:
             homes = _stage_record(folder, record, kept)
             for page, content in site.run_pages(homes, record, bool(label), exporter):
                 write(folder.stage / page, content)
-            check_stopped()
+            kernels.check()
             folder.publish(keep=lambda file: _stays(file, kept, record))
 
 
-@contextmanager
-def running(plans: Sequence[Plan]) -> Iterator[Runner]:
-    """A runner whose kernels are gone afterwards, whatever happens."""
-    runner = Runner(plans)
-    try:
-        yield runner
-    finally:
-        runner.close()
-
-
 def run(plan: Plan, out: Path) -> None:
-    with running([plan]) as runner:
+    with closing(Runner([plan])) as runner:
         runner.finish(runner.start(plan, out))
 
 

@@ -74,10 +74,8 @@ def run_pages(
         yield f"{name}.html", render("notebook.html", page=f"{name}.html", **about, **shared)
 
     answers = [Markup(markup.markdown(nb.get("answer", ""), homes)) for nb in notebooks]
-    yield (
-        "index.html",
-        render("index.html", page="index.html", record=record, answers=answers, **shared),
-    )
+    index = render("index.html", page="index.html", record=record, answers=answers, **shared)
+    yield "index.html", index
 
 
 def _downloads(notebook: Values, home: Path) -> Iterator[tuple[str, bytes]]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from . import catalogue
 from .comparison import Point, write_comparison
 from .folder import Folder
 from .kernels import Failed
-from .runner import Plan, running
+from .runner import Plan, Runner
 
 MOST_POINTS = 200
 
@@ -71,17 +72,13 @@ def _spread(name: str, texts: list[str]) -> list[str]:
 
 def sweep(points: list[Point], out: Path) -> pd.DataFrame:
     """Run the points and write the comparison. Returns the table, rounded for reading."""
-    with running([point.plan for point in points if point.plan]) as runner:
+    plans = [(point, point.plan) for point in points if point.plan]
+    sweeps = [f"sweep.{suffix}" for suffix in ("csv", "md", "tex", *FORMATS)]
+    with closing(Runner([plan for _, plan in plans])) as runner:
         folder = Folder(out, runner.tell)
-        folder.check_free(
-            ["index.html", "macros.tex", *(f"sweep.{s}" for s in ("csv", "md", "tex", *FORMATS))]
-        )
+        folder.check_free(["index.html", "macros.tex", *sweeps])
         with folder.claimed():
-            runs = [
-                (point, runner.start(point.plan, out / point.folder, point.label))
-                for point in points
-                if point.plan
-            ]
+            runs = [(p, runner.start(plan, out / p.folder, p.label)) for p, plan in plans]
             for point, run in runs:
                 try:
                     runner.finish(run)
