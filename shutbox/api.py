@@ -1,7 +1,10 @@
 """The names that `import shutbox` offers."""
 
 from . import flip
-from .analysis import exceptions, fairness, read_log, review, survey
+from .analysis import exceptions, survey
+from .analysis.bias import fairness
+from .analysis.logs import read_log
+from .analysis.luck import review
 from .game.dice import Dice
 from .game.reading import moves
 from .game.rules import PRESETS, Back, Rules

@@ -31,7 +31,7 @@ def test_rounding_is_no_difference():
 
 
 def test_exact_and_sampled_share_their_columns_and_a_table_shows_which_is_which():
-    frame = pd.DataFrame(map(frames.chance_columns, [0.5, Estimate(1, 4)]))
+    frame = frames.chances([(0.5,), (Estimate(1, 4),)])
     assert frames.headed(frame, value="Wins")["Low"].isna().tolist() == [True, False]
     assert list(frames.headed(frame[:1], value="Wins")) == ["Wins"]
     assert "sampled" in frames.method(frame) and "sampled" not in frames.method(frame[:1])
@@ -41,6 +41,7 @@ def test_exact_and_sampled_share_their_columns_and_a_table_shows_which_is_which(
 def test_seats_that_print_alike_are_not_called_best_and_worst():
     assert "no seat" in seats.verdict([0.25001, 0.25, 0.25, 0.24999])
     assert "the first or third seat is best" in seats.verdict([0.4, 0.2, 0.4])
+    assert "perfect" not in seats.verdict([0.6, 0.4], solo=True)
 
 
 def test_a_match_that_is_too_large_keeps_its_row(monkeypatch):
@@ -194,10 +195,11 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert 1e6 < variants.max() / variants.min() < 1e7
     one_die = table("05_house_rules/one_die")
     assert one_die["Optional"][2:].tolist() == pytest.approx([variants["pub"]] * 3)
-    forced, never = one_die["Forced"]["No tile above 6 is open"], one_die["Optional"]["Never"]
+    forced, never = one_die["Forced"]["Once no tile above 6 is open"], one_die["Optional"]["Never"]
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
     left = table("05_house_rules/left_open")["Left open"]
     assert (left.idxmax(), left.idxmin()) == (1, 9) and len(table("05_house_rules/fewest")) == 8
+    assert left.between(0.22, 0.29).all()
     assert round(boxes.second_chance(PUB) / variants["pub"]) == 2
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}

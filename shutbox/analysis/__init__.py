@@ -5,21 +5,9 @@ A chance that may be sampled has the same columns either way, so a caller never 
 A question that has no answer raises `DoesNotApply` or `TooLarge`.
 """
 
-from .bias import fairness
 from .boards import survey
 from .frames import headed, highest, lowest, method
 from .lessons import exceptions
-from .logs import read_log
-from .luck import review
+from .memory import best_play
 
-__all__ = [
-    "exceptions",
-    "fairness",
-    "headed",
-    "highest",
-    "lowest",
-    "method",
-    "read_log",
-    "review",
-    "survey",
-]
+__all__ = ["best_play", "exceptions", "headed", "highest", "lowest", "method", "survey"]

@@ -15,7 +15,7 @@ from ..support import limits
 from ..support.checks import quote, whole
 from ..support.results import Z95, Array, Estimate
 from ..support.words import counted, percent
-from .frames import chance_columns
+from .frames import chances
 from .logs import dice_columns, place_of
 
 ENOUGH = 5  # throws for each face, from which the chi-square curve is a good approximation
@@ -93,10 +93,10 @@ def _small_sample(seen: Array) -> tuple[float, str]:
     mass[throws, 0] = 1
     for faces_left in range(sides, 0, -1):
         counts = np.arange(throws + 1)
-        chances = stats.binom.pmf(counts[:, None], counts, 1 / faces_left)
+        split = stats.binom.pmf(counts[:, None], counts, 1 / faces_left)
         after = np.zeros_like(mass)
         for count in counts.tolist():
-            moved, room = mass[count:] * chances[count, count:, None], max(reach - count**2, 0)
+            moved, room = mass[count:] * split[count, count:, None], max(reach - count**2, 0)
             after[: len(moved), reach - room :] += moved[:, :room]
             reached += moved[:, room:].sum()
         mass = after
@@ -123,11 +123,11 @@ def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
     if not tests:
         raise limits.DoesNotApply("A die with one side cannot be unfair.")
     rows = [
-        {"die": die, "face": face, "count": n, **chance_columns(Estimate(n, sum(test.weights)))}
+        (die, face, count, Estimate(count, sum(test.weights)))
         for die, test in tests.items()
-        for face, n in enumerate(test.weights, 1)
+        for face, count in enumerate(test.weights, 1)
     ]
-    return pd.DataFrame(rows)
+    return chances(rows, "die", "face", "count")
 
 
 def verdict(test: Fairness, short: bool = False) -> str:

@@ -50,12 +50,11 @@ def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
         columns[f"stuck_{name}"] = stuck[row] if row < len(allowed) else np.nan
         columns[f"value_{name}"] = values[row] if row < len(allowed) else np.nan
 
-    labels, throws = offer_labels(table), {}
+    labels, thrown, throws = offer_labels(table), table.thrown(boards), {}
     for offer in sorted(range(len(table.offers)), key=lambda offer: sorted(table.sums[offer])):
         if table.offers[offer]:
             after = policy.options(boards, offer)[0]
-            thrown = (table.weights[:, offer] > 0) @ allowed
-            masks = np.where(thrown & (after != NO_MOVE), boards ^ after, 0).tolist()
+            masks = np.where(thrown[offer] & (after != NO_MOVE), boards ^ after, 0).tolist()
             move_of = {mask: table.move(mask) for mask in set(masks)}
             throws[labels[offer]] = [move_of[mask] for mask in masks]
     frame = pd.DataFrame(columns | throws)
@@ -93,19 +92,10 @@ def scope(rules: Rules) -> str:
 
 def extremes(rules: Rules) -> pd.DataFrame:
     """A safest and a riskiest board for each of the smallest numbers of open tiles."""
-    rows = [
-        {
-            "label": f"{count} open, {word}",
-            "board": group.at[place, "board"],
-            "risk": group.at[place, "risk"],
-        }
-        for count, group in list(every_board(rules).groupby("open"))[:4]
-        for word, place in (
-            ("safest", group["risk"].idxmin()),
-            ("riskiest", group["risk"].idxmax()),
-        )
-    ]
-    return pd.DataFrame(rows)
+    frame = every_board(rules)
+    risks = frame.groupby("open")["risk"].agg(safest="idxmin", riskiest="idxmax").head(4)
+    labels = [f"{count} open, {word}" for count in risks.index for word in risks]
+    return frame.iloc[risks.to_numpy().ravel()].assign(label=labels).reset_index(drop=True)
 
 
 def dice_choices(rules: Rules) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Boxes and house rules side by side."""
 
-from collections.abc import Callable
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,11 +15,13 @@ from ..solvers.simulation import simulate
 from ..support import limits
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate
+from ..support.words import titled
 from .frames import difference, ranked
 from .memory import best_play, remembered, stored
 
 VARIANTS = {name: Rules.preset(name) for name in PRESETS} | {"18 tiles, 3d6": Rules(18, "3d6")}
 DICE = ("1d6", "2d4", "1d12", "2d6", "3d4", "2d8", "3d6", "1d20", "2d10", "4d6")
+PUBLISHED = Path(__file__).with_name("published.csv")
 
 
 @stored
@@ -45,10 +46,10 @@ def random_play(rules: Rules, games: int, seed: int, big_boxes: bool) -> float |
     return _random_wins(rules) if exact else simulate(rules, "random", games, seed)
 
 
-def _wins_if_possible(change: Callable[[], Rules]) -> float:
+def _wins_with(rules: Rules, **changes: Any) -> float:
     """NaN for rules that do not go together, or are too large."""
     try:
-        return wins(change())
+        return wins(rules.replace(**changes))
     except (DoesNotApply, TooLarge):
         return np.nan
 
@@ -61,18 +62,12 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     usual, rows = str(Rules()).split("; "), []
     for name, box in boxes.items():
         full = big_boxes or Table(box).board_count <= limits.FOLLOWED_BOARDS
-        changes = [part for part in str(box).split("; ") if part not in usual]
-        rows.append(
-            {
-                "variant": name,
-                "changes": "; ".join(changes) or "none",
-                "yours": box == rules,
-                "value": wins(box),
-                "random": _random_wins(box) if full else np.nan,
-                "mean_score": least_score(box) if full or box == rules else np.nan,
-            }
-        )
-    frame = pd.DataFrame(rows, index=list(boxes))
+        changes = "; ".join(part for part in str(box).split("; ") if part not in usual)
+        random = _random_wins(box) if full else np.nan
+        score = least_score(box) if full or box == rules else np.nan
+        rows.append((name, changes or "none", box == rules, wins(box), random, score))
+    columns = ["variant", "changes", "yours", "value", "random", "mean_score"]
+    frame = pd.DataFrame(rows, list(boxes), columns)
     return ranked(frame.assign(skill=frame["value"] / frame["random"].where(frame["random"] > 0)))
 
 
@@ -80,40 +75,26 @@ def one_die_rules(rules: Rules) -> pd.DataFrame:
     """The best win chance under each one-die rule, `optional` and `forced`."""
     if rules.dice.count == 1:
         raise DoesNotApply("These rules have only one die to begin with.")
-    top = rules.dice.sides
-    words = {
-        "never": "Never",
-        "last_one": "Only tile 1 is open",
-        "low_total": f"{'Exposed' if rules.back_row else 'Open'} tiles total {top} or less",
-        "high_shut": f"No tile above {top} is open",
-        "always": "On every turn",
-    }
-    rows = [
-        (
-            rule,
-            when,
-            way.capitalize(),
-            wins(rules.replace(one_die=rule, one_die_forced=way == "forced")),
-        )
-        for rule, when in words.items()
-        for way in (("optional",) if rule == "never" else ("optional", "forced"))
-    ]
-    frame = pd.DataFrame(rows, columns=["rule", "when", "way", "value"])
+    rows = {}
+    for rule in "never", "last_one", "low_total", "high_shut", "always":
+        for way in ("optional",) if rule == "never" else ("optional", "forced"):
+            box = rules.replace(one_die=rule, one_die_forced=way == "forced")
+            row = titled(box.when_one_die(rules.dice.sides)), titled(way), wins(box)
+            rows[rule if rule == "never" else f"{rule}_{way}"] = row
+    frame = pd.DataFrame(rows.values(), list(rows), ["when", "way", "value"])
     if not frame["value"].any():
         raise DoesNotApply("This box cannot be shut under any one-die rule.")
-    names = [rule if rule == "never" else f"{rule}_{way.lower()}" for rule, _, way, _ in rows]
-    return frame.set_axis(names)
+    return frame
 
 
 def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
     """The best win chance under each built-in move rule and your `own`; NaN if it cannot be."""
     Table(rules).check_size("Comparing move rules", limits.FOLLOWED_BOARDS)
     moves = {name: name for name in MOVE} | own
-    if callable(rules.move) and rules.move not in moves.values():
+    if rules.move not in moves.values():
         moves["your rule"] = rules.move
-    values = {n: _wins_if_possible(partial(rules.replace, move=move)) for n, move in moves.items()}
-    yours = [move == rules.move for move in moves.values()]
-    return pd.DataFrame({"move": list(moves), "value": values.values(), "yours": yours})
+    rows = [(name, _wins_with(rules, move=m), m == rules.move) for name, m in moves.items()]
+    return pd.DataFrame(rows, columns=["move", "value", "yours"])
 
 
 @remembered
@@ -154,17 +135,13 @@ def dice_and_tiles(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     """The best win chance for tiles 1 to n (columns) with fair dice (rows), under the move and
     one-die rules of `rules`. NaN where those do not fit the dice, or allow too many moves."""
     base = _plain(rules).replace(tiles=1, dice="1d6")
-    grid = {dice: _row(base, dice, 24 if big_boxes else 18) for dice in DICE}
-    frame = pd.DataFrame(grid).T.rename_axis("Dice")
-    return frame.set_axis(range(1, frame.shape[1] + 1), axis=1)
+    sizes = range(1, 25 if big_boxes else 19)
+    return pd.DataFrame([_row(base, d, sizes) for d in DICE], pd.Index(DICE, name="Dice"), sizes)
 
 
 @stored
-def _row(base: Rules, dice: str, most: int) -> list[float]:
-    def box(tiles: int) -> Rules:
-        return base.replace(tiles=tiles, dice=dice)
-
-    return [_wins_if_possible(partial(box, tiles)) for tiles in range(1, most + 1)]
+def _row(base: Rules, dice: str, sizes: range) -> list[float]:
+    return [_wins_with(base, tiles=tiles, dice=dice) for tiles in sizes]
 
 
 def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.DataFrame:
@@ -174,17 +151,14 @@ def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.Da
     return frame.sort_values("Wins", kind="stable", key=lambda w: (w - wanted).abs().round(12))
 
 
-@remembered
 def fewest_fails(rules: Rules) -> pd.DataFrame:
     """The positions in which no move with the fewest tiles wins as often as the best move."""
     best, rows = best_play(rules), []
     table, boards = best.table, best.table.every_board()
     for offer, label in enumerate(offer_labels(table)):
         after = table.after(boards, offer)
-        values, left = (
-            best.values(after).clip(0),
-            np.where(after < 0, -1, np.bitwise_count(after).astype(int)),
-        )
+        values = best.values(after).clip(0)
+        left = np.where(after < 0, -1, np.bitwise_count(after).astype(int))
         among_fewest = np.where(left == left.max(axis=0), values, 0).max(axis=0)
         for bits in boards[difference(values.max(axis=0), among_fewest) > 0].tolist():
             moves = best.moves_at(bits, offer)
@@ -193,13 +167,12 @@ def fewest_fails(rules: Rules) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Board", "Throw", "Fewest", "Best", "Gain"])
 
 
-def beside_ours(sources: dict[str, list[tuple[str, str, float]]]) -> pd.DataFrame:
+def beside_published(ours: dict[str, Any]) -> pd.DataFrame:
     """Published figures, ours to the same digits, and how far `apart` they are in the last one."""
     rows = []
-    for source, figures in sources.items():
-        for quantity, theirs, value in figures:
-            decimals = len(theirs.rstrip("%").partition(".")[2])
-            ours = f"{value:.{decimals}{'%' if theirs.endswith('%') else 'f'}}"
-            a, b = (int(text.rstrip("%").replace(".", "")) for text in (theirs, ours))
-            rows.append((quantity, theirs, ours, source, abs(a - b)))
+    for quantity, theirs, source in pd.read_csv(PUBLISHED, dtype=str).to_numpy():
+        decimals = len(theirs.rstrip("%").partition(".")[2])
+        mine = f"{ours[quantity]:.{decimals}{'%' if theirs.endswith('%') else 'f'}}"
+        a, b = (int(text.rstrip("%").replace(".", "")) for text in (theirs, mine))
+        rows.append((quantity, theirs, mine, source, abs(a - b)))
     return pd.DataFrame(rows, columns=["Quantity", "Published", "Ours", "Source", "apart"])

@@ -13,7 +13,7 @@ from .memory import best_play, remembered, stored
 RIVALS = ("highest", "random")
 
 
-def against(rival: str) -> str:
+def versus(rival: str) -> str:
     return f"Against {titled(rival).lower()}"
 
 

@@ -6,9 +6,8 @@ import pandas as pd
 from .. import flip
 from ..game.dice import Dice
 from ..support.limits import TooLarge
-from ..support.results import Estimate
 from ..support.words import summed
-from .frames import chance_columns
+from .frames import chances, share_of
 from .memory import remembered, stored
 
 LISTED_CARDS = 14  # few enough states to go through one by one
@@ -56,13 +55,8 @@ def lengths(cards: int, dice: Dice, games: int, seed: int) -> tuple[pd.DataFrame
     if best.expected_turns > 5000:
         raise TooLarge("These games are too long to follow or to simulate.")
     played = flip.simulate(cards, dice, best, int(min(games, 5e7 / best.expected_turns)), seed)
-    if _quick(best):
-        chances = best.turns().to_dict()
-    else:
-        chances = {
-            t: Estimate(round(s * played.games), played.games) for t, s in played.turns.items()
-        }
-    frame = pd.DataFrame([{"turns": t, **chance_columns(c)} for t, c in chances.items()])
+    shares, sampled = (best.turns(), None) if _quick(best) else (played.turns, played.games)
+    frame = chances([(t, share_of(share, sampled)) for t, share in shares.items()], "turns")
     frame["finished"] = frame["value"].cumsum()
     return frame[(frame["value"] > 0) & (frame["finished"] - frame["value"] < 0.9999)], played
 
@@ -92,21 +86,16 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["face_up", "offer", "up", "down", "saves"])
 
 
-def compare(cards: int, dice: Dice) -> pd.DataFrame:
+def simple_rules(cards: int, dice: Dice) -> pd.DataFrame:
     """The expected `turns` of each strategy, and how many are `lost` against perfect play."""
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
-    best = best_play(cards, dice)
-    others = {name: flip.evaluate(cards, dice, name) for name in ("rarest", "greedy")}
-    rows = [
-        (
-            name,
-            s.expected_turns,
-            (s.expected_turns - best.expected_turns) * (s.bounds[0] > best.bounds[1]),
-        )
-        for name, s in ({"optimal": best} | others).items()
-    ]
-    return pd.DataFrame(rows, columns=["strategy", "turns", "lost"]).set_index("strategy")
+    plays = {"optimal": (best := best_play(cards, dice))}
+    plays |= {name: flip.evaluate(cards, dice, name) for name in ("rarest", "greedy")}
+    turns = pd.Series({name: play.expected_turns for name, play in plays.items()})
+    worse = [play.bounds[0] > best.bounds[1] for play in plays.values()]  # or else it is a tie
+    lost = (turns - best.expected_turns) * worse
+    return pd.DataFrame({"turns": turns, "lost": lost}).rename_axis("strategy")
 
 
 @stored

@@ -1,7 +1,5 @@
 """Winnable games: the exact search where it is quick, and a sample where it is not."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -9,9 +7,9 @@ from ..game.rules import Rules
 from ..game.table import Table
 from ..solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge
-from ..support.results import Estimate
+from ..support.results import Estimate, Number
 from . import throws
-from .frames import chance_columns
+from .frames import chances
 from .memory import best_play, remembered, stored
 
 BUDGET = 60_000  # sets of boards that an exact search may hold before sampling takes over
@@ -43,17 +41,16 @@ def _shared(rules: Rules, games: int, seed: int, search: bool = True) -> float |
 def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """The share of games won, by what the player may know. `forced` is there only if the rules
     give a choice of dice: it is `shared` with that choice taken away."""
-    rungs = {
-        "rerolled": ("Fresh dice for each branch", float(winnable(rules, "rerolled"))),
-        "shared": ("Same throws, known in advance", _shared(rules, games, seed)),
-    }
+    rungs = [
+        ("rerolled", "Fresh dice for each branch", winnable(rules, "rerolled")),
+        ("shared", "Same throws, known in advance", _shared(rules, games, seed)),
+        ("optimal", "Perfect play, no foresight", best_play(rules).value),
+    ]
     if len(rules.dice_counts) == 2 and not rules.one_die_forced:
         when = "last_one" if rules.one_die == "last_one" else "low_total"
         forced = _shared(rules.replace(one_die=when, one_die_forced=True), games, seed)
-        rungs["forced"] = "The same, with no choice of dice", forced
-    rungs["optimal"] = "Perfect play, no foresight", float(best_play(rules).value)
-    rows = [{"model": m, "reading": text, **chance_columns(c)} for m, (text, c) in rungs.items()]
-    return pd.DataFrame(rows).set_index("model", drop=False).rename_axis(None)
+        rungs.insert(2, ("forced", "The same, with no choice of dice", forced))
+    return chances(rungs, "model", "reading").set_axis([rung[0] for rung in rungs])
 
 
 def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
@@ -61,14 +58,11 @@ def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     rng, rows = np.random.default_rng(seed), []
     for model in "shared", "rerolled":
         size, so_far = min(games, _most_games(rules, model)), Estimate(0, 0)
-        stops: Any = (
-            np.geomspace(min(10, size), size, 13 if size > 5_000 else 5).round() if size else []
-        )
-        for stop in sorted({int(stop) for stop in stops}):
+        stops = np.geomspace(min(10, size), size, 13 if size > 5_000 else 5) if size else range(0)
+        for stop in sorted(set(map(round, stops))):
             more = sample_winnable(rules, model, stop - so_far.games, rng)
-            so_far = Estimate(so_far.wins + more.wins, stop)
-            rows.append({"model": model, "games": stop, **chance_columns(so_far)})
-    return pd.DataFrame(rows)
+            rows.append((model, stop, so_far := Estimate(so_far.wins + more.wins, stop)))
+    return chances(rows, "model", "games")
 
 
 def by_first_throw(rules: Rules) -> pd.DataFrame:
@@ -77,15 +71,15 @@ def by_first_throw(rules: Rules) -> pd.DataFrame:
         raise DoesNotApply("Whatever is thrown first, this box cannot be shut.")
     if throws.opening_dice(rules) != rules.dice:
         raise DoesNotApply("Perfect play opens with one die here, so first throws do not compare.")
-    chances = {"optimal": throws.by_total(rules, "value")}
+    found = {"optimal": throws.by_total(rules, "value")}
     if _exact(rules) is not None:
-        chances["shared"] = winnable_by_first_throw(rules)
-    return pd.concat(chances, names=["model", "total"]).reset_index(name="value")
+        found["shared"] = winnable_by_first_throw(rules)
+    return chances([(m, *pair) for m in found for pair in found[m].items()], "model", "total")
 
 
 def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """Each model on the boxes of tiles 1 to n, up to 12 or the first that cannot be shut."""
-    rows: list[dict[str, Any]] = []
+    rows: list[tuple[int, str, Number | Estimate]] = []
     search = True
     for count in range(rules.first_tile or 1, 10 if rules.back_row else 13):
         box = rules.replace(tiles=count)
@@ -94,19 +88,18 @@ def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
         own = box == rules
         shared = _shared(box, games if own else min(games, 3000), seed, search or own)
         search = not isinstance(shared, Estimate)  # or a larger box would not fit either
-        chances = {"optimal": best_play(box).value, "shared": shared}
-        for model, chance in (chances | {"rerolled": winnable(box, "rerolled")}).items():
-            rows.append({"tiles": count, "model": model, **chance_columns(chance)})  # type: ignore[arg-type]
-    if not any(row["value"] for row in rows):
+        rows += [(count, "optimal", best_play(box).value), (count, "shared", shared)]
+        rows += [(count, "rerolled", winnable(box, "rerolled"))]
+    if not (frame := chances(rows, "tiles", "model"))["value"].any():
         raise DoesNotApply("No box of tiles 1 to n, up to 12, can be shut under these rules.")
-    return pd.DataFrame(rows)
+    return frame
 
 
 def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
     """A table with a column for each model, and the intervals of any sampled values."""
     heads = {"optimal": "Perfect play", "shared": "Winnable", "rerolled": "Fresh dice"}
     wide = frame.pivot(index=index, columns="model", values="value").rename(columns=heads)
-    if "exact" in frame and not frame["exact"].all():
+    if not frame["exact"].all():
         wide[["Low", "High"]] = frame[~frame["exact"]].set_index(index)[["low", "high"]]
     order = ["Perfect play", "Winnable", "Low", "High", "Fresh dice"]
     return wide[[head for head in order if head in wide]].rename_axis(index.capitalize())

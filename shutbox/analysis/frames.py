@@ -1,5 +1,6 @@
 """What the frames share: exact or sampled, ranking with ties, and headings for a table."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,19 @@ from ..support.words import points
 CLOSE = 1e-11  # results this close, relative to their size, differ only by rounding
 
 
-def chance_columns(chance: float | Estimate) -> dict[str, Any]:
-    if isinstance(chance, Estimate):
-        low, high = chance.interval
-        value = chance.win_probability
-        return {"value": value, "low": low, "high": high, "exact": False, "chance": chance}
-    return {"value": chance, "low": chance, "high": chance, "exact": True, "chance": chance}
+def chances(rows: Iterable[tuple[Any, ...]], *columns: str) -> pd.DataFrame:
+    """A frame from rows that hold these columns and then a chance, which may be sampled."""
+    found = []
+    for *about, chance in rows:
+        sampled = isinstance(chance, Estimate)
+        numbers = (chance.win_probability, *chance.interval) if sampled else (chance,) * 3
+        found.append((*about, *numbers, not sampled, chance))
+    return pd.DataFrame(found, columns=[*columns, "value", "low", "high", "exact", "chance"])
+
+
+def share_of(share: float, games: int | None) -> float | Estimate:
+    """A share that is exact or, given their number, of sampled games."""
+    return Estimate(round(share * games), games) if games else share
 
 
 def method(frame: pd.DataFrame, intervals: bool = True) -> str:

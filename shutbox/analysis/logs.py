@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..game.reading import tile_of
+from ..game.reading import tile_of, tile_words
 from ..game.rules import Move, in_order
 from ..support import limits
 from ..support.checks import quote
@@ -240,8 +240,7 @@ def _tiles(text: str) -> Move:
         return ()
     if re.fullmatch(r"\d{1,4}[.,]0+", text):
         return (_whole(text),)
-    words = [word for word in re.split(r"[\s,+&;()\[\]']+|and", text.lower()) if word]
-    if words and all(re.fullmatch(r"[0-9]{1,4}b?", word) for word in words):
+    if words := tile_words(text):
         return in_order(map(tile_of, words))
     if re.fullmatch(r"\d+\.\d+", text):
         cause = "A spreadsheet has made a decimal number of tiles with a comma between them."

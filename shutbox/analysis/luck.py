@@ -27,7 +27,7 @@ from ..solvers.strategies import Strategy, as_policy
 from ..support.limits import DoesNotApply
 from ..support.results import shortfall
 from ..support.words import choice, listed, points, spaced, summed, titled
-from .bias import dice_of
+from .bias import Fairness, dice_of
 from .logs import blaming, dice_columns, place_of, read_log
 from .memory import best_play
 
@@ -146,26 +146,24 @@ def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFra
         if shortfall(dice, len(throw)) < slip["skill"] / 2:  # the number of dice cost most
             made, better, move = len(throw), next(iter(dice)), ()
         name = slip["player"] if len(slip["player"]) < 15 else f"{slip['player'][:13]}…"
-        rows.append(
-            (name, throw, board, slip["shut"], f"{choice(made)} (−{points(-slip['skill'])})")
-        )
+        note = f"{choice(made)} (−{points(-slip['skill'])})"
+        rows.append((name, throw, board, slip["shut"], note))
         rows.append(("", (), board, move, f"better: {choice(better)}"))
     return pd.DataFrame(rows, columns=["label", "throw", "board", "move", "note"])
 
 
-def games_of(
-    rules: Rules, path: Path | None, count: int, seed: int
-) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    """A log, or else a simulated one; its review, empty for throws alone; and where it is from."""
+def log_of(rules: Rules, path: Path | None, count: int, seed: int) -> tuple[pd.DataFrame, str]:
+    """A log, or else a simulated one; and where it is from."""
     if path:
-        log, source = read_log(path), f"From {path.name}."
-    else:
-        log = simulated_log(rules, SIMULATED, min(count, 2000), seed)
-        source = (
-            f"The players are simulated: {listed(titled(s).lower() for s in SIMULATED.values())}."
-        )
-    dice_of(rules, log)  # which checks the faces
-    return log, review(rules, log) if "shut" in log else pd.DataFrame(columns=COLUMNS), source
+        return read_log(path), f"From {path.name}."
+    who = listed(titled(strategy).lower() for strategy in SIMULATED.values())
+    log = simulated_log(rules, SIMULATED, min(count, 2000), seed)
+    return log, f"The players are simulated: {who}."
+
+
+def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
+    """The test of each die of a log, and the review of its games: empty for throws alone."""
+    return dice_of(rules, log), review(rules, log) if "shut" in log else pd.DataFrame()
 
 
 def simulated_log(
@@ -196,7 +194,7 @@ def simulated_log(
 
 def example_game(rules: Rules) -> pd.DataFrame:
     """One game of perfect play, as rows for `plot.boards`. Of 300, it leaves the fewest tiles, then
-    repeats the fewest totals, and then has the most moves of several tiles."""
+    repeats the fewest totals, and then shows most: one die as well, and moves of several tiles."""
     played = review(rules, simulated_log(rules, {"": "optimal"}, 300, seed=1))
     turns: dict[int, list[dict[Any, Any]]] = {}
     for turn in played.to_dict("records"):
@@ -205,7 +203,8 @@ def example_game(rules: Rules) -> pd.DataFrame:
     def appeal(game: list[dict[Any, Any]]) -> tuple[int, ...]:
         left = len(game[-1]["board"]) - len(game[-1]["shut"])
         repeats = len(game) - len({sum(turn["throw"]) for turn in game})
-        return -left, -repeats, min(sum(len(turn["shut"]) > 1 for turn in game), 2), len(game)
+        counts = len({len(turn["throw"]) for turn in game})
+        return -left, -repeats, counts, sum(len(turn["shut"]) > 1 for turn in game)
 
     game = pd.DataFrame(max(turns.values(), key=appeal))
     return game[["throw", "board"]].assign(move=game["shut"], note=game["shut"].map(choice))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from ..solvers.matches import Match, match
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Array, Estimate
 from ..support.words import listed, ordinal, percent, spans, summed, titled
-from .frames import CLOSE, chance_columns, difference, headed, highest, lowest
+from .frames import CLOSE, chances, difference, headed, highest, lowest, share_of
 from .memory import best_play, remembered, stored
 from .strategies import measure
 
@@ -44,32 +45,32 @@ def _shares(rules: Rules, players: int, scoring: str, shut_wins: bool, asked: bo
         return []
 
 
-def shares(
-    rules: Rules, players: int, scoring: str, shut_wins: bool
-) -> tuple[list[float], str, str]:
-    """Each seat's share, the words that introduce it, and a prefix for its name among the results.
+def shares(rules: Rules, players: int, scoring: str, shut_wins: bool) -> tuple[list[float], bool]:
+    """Each seat's share, and whether that is only for solo play, since the match is too large.
 
-    In a match that is too large, everyone just tries to shut the box, and otherwise they split.
+    In solo play everyone just tries to shut the box, and otherwise they split the pot.
     """
     if found := _shares(rules, players, scoring, shut_wins, True):
-        return found, f"With {players} perfect players", ""
+        return found, False
     miss = 1 - float(best_play(rules).value) * shut_wins
-    solo = [miss**seat * (1 - miss) + miss**players / players for seat in range(players)]
-    return (
-        solo,
-        f"This match is too large to solve, but if all {players} ignore the scores",
-        "solo_",
-    )
+    return [miss**seat * (1 - miss) + miss**players / players for seat in range(players)], True
 
 
-def verdict(found: Sequence[float]) -> str:
+def _seats(places: list[int]) -> str:
+    return listed(map(ordinal, places), "or")
+
+
+def verdict(found: Sequence[float], solo: bool = False) -> str:
     """Which seats are best and worst, with ties and differences too small to print called so."""
-    most, least = percent(max(found)), percent(min(found))
+    who = f"With {len(found)} perfect players"
+    if solo:
+        who = f"This match is too large to solve, but if all {len(found)} ignore the scores"
+    most, least, each = percent(max(found)), percent(min(found)), pd.Series(found)
     if most == least:
-        return f"**no seat has a noticeable edge**: each takes {most} of the pot"
-    good, bad = (listed(map(ordinal, end(pd.Series(found))), "or") for end in (highest, lowest))
+        return f"{who}, **no seat has a noticeable edge**: each takes {most} of the pot."
     return (
-        f"**the {good} seat is best**, with {most} of the pot, and the {bad} is worst, with {least}"
+        f"{who}, **the {_seats(highest(each))} seat is best**, with {most} of the pot, and the "
+        f"{_seats(lowest(each))} is worst, with {least}."
     )
 
 
@@ -82,7 +83,7 @@ def by_players(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.
     return pd.DataFrame(rows).T.rename_axis("Players")
 
 
-def checked(
+def beside_sample(
     rules: Rules, players: int, scoring: str, shut_wins: bool, games: int, seed: int
 ) -> pd.DataFrame:
     """The exact shares beside those of simulated matches."""
@@ -93,9 +94,7 @@ def checked(
     return played.set_axis(played.index + 1).rename_axis("Seat")
 
 
-def _targets(
-    rules: Rules, scoring: str, shut_wins: bool
-) -> tuple[Graph, Array, Array, Array, Array]:
+def _targets(rules: Rules, scoring: str, shut_wins: bool) -> tuple[Any, ...]:
     """For the last of two: the graph, the scores, each board's, the targets, and the payoffs."""
     solved(rules, 2, scoring, shut_wins)  # the same limits
     graph = Graph(Table(rules), "A match")
@@ -110,14 +109,12 @@ def solo_against(
 ) -> pd.DataFrame:
     """The chance that playing for the lowest mean beats each `target`, among its own scores."""
     result = measure(rules, best_play(rules, scoring), games, seed, scoring)
-    rows = []
-    for target, below in result.scores.cumsum().shift(fill_value=0.0).to_dict().items():
-        chance = Estimate(round(below * games), games) if isinstance(result, Estimate) else below
-        rows.append({"target": target, **chance_columns(chance)})
-    frame = pd.DataFrame(rows).loc[lambda all: all["target"] >= shut_wins]
-    if len(frame) < 2:
+    below: dict[Any, float] = result.scores.cumsum().shift(fill_value=0.0).to_dict()
+    sampled = games if isinstance(result, Estimate) else None
+    rows = [(score, share_of(below[score], sampled)) for score in below if score >= shut_wins]
+    if len(rows) < 2:
         raise DoesNotApply("A game here leaves at most one score to beat.")
-    return frame
+    return chances(rows, "target")
 
 
 @remembered
@@ -139,13 +136,12 @@ def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
 def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int) -> pd.DataFrame:
     """`against` under the headings of a table or, if the match is too large, `solo_against`."""
     try:
-        heads = {"solo": "Playing solo", "aiming": "Playing for it", "ties": "Ties"}
-        return headed(
-            against(rules, scoring, shut_wins), target="Score to beat", **heads, share="Share"
-        )
+        duel = against(rules, scoring, shut_wins)
     except TooLarge:
         solo = solo_against(rules, scoring, shut_wins, games, seed)
         return headed(solo, target="Score to beat", value="Playing solo")
+    heads = {"solo": "Playing solo", "aiming": "Playing for it", "ties": "Ties", "share": "Share"}
+    return headed(duel, target="Score to beat", **heads)
 
 
 def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd.DataFrame]:
@@ -153,14 +149,13 @@ def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd
     row for each of the fewest moves that suffice, with the scores where it beats the rest."""
     graph, _, places, targets, paid = _targets(rules, scoring, shut_wins)
     table, values = graph.table, best_values(graph, paid[places])[0]
-    changing: list[tuple[int, int]] = []
+    changing, thrown = list[tuple[int, int]](), table.thrown(graph.boards)
     for offer, after in enumerate(graph.after):
         least = np.zeros((graph.n, len(targets)))
         for nodes in after:
             np.maximum(least, values[nodes] * (1 - CLOSE), out=least)
         steady = np.any([(values[nodes] >= least).all(axis=1) for nodes in after], axis=0)
-        thrown = (table.weights[:, offer] > 0) @ graph.allowed
-        changing += [(node, offer) for node in np.flatnonzero(thrown & ~steady).tolist()]
+        changing += [(node, offer) for node in np.flatnonzero(thrown[offer] & ~steady).tolist()]
     if not changing:
         raise DoesNotApply("In every position, one move is best against every score.")
 
@@ -172,9 +167,7 @@ def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd
         groups = (g for size in range(2, len(useful) + 1) for g in combinations(useful, size))
         group = list(next(g for g in groups if best[list(g)].any(axis=0).all()))
         alone = best[group] & (best[group].sum(axis=0) == 1)
-        return dict(
-            sorted(zip(after[group], alone, strict=True), key=lambda pair: pair[1].argmax())
-        )
+        return {after[group[row]]: alone[row] for row in alone.argmax(axis=1).argsort()}
 
     def clarity(position: tuple[int, int]) -> tuple[int, ...]:
         alone = np.array(list(needed(position).values()))
@@ -213,8 +206,6 @@ def unfairness(rules: Rules, players: int, scoring: str) -> pd.DataFrame:
             asked = box != rules or by == scoring
             found = pd.Series(_shares(box, players, by, sudden, asked), dtype=float)
             gap = difference(found.max(), found.min())
-            seat = f"{listed(map(ordinal, highest(found)), 'or')} seat" if gap > 0 else "fair"
-            rows.append(
-                (name, ending.capitalize(), gap, "too large to solve" if found.empty else seat)
-            )
+            seat = f"{_seats(highest(found))} seat" if gap > 0 else "fair"
+            rows.append((name, titled(ending), gap, "too large to solve" if found.empty else seat))
     return pd.DataFrame(rows, columns=["rules", "ending", "gap", "favours"])

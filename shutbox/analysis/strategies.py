@@ -12,7 +12,7 @@ from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import Simulation, simulate
 from ..solvers.strategies import STRATEGIES, Strategy
 from ..support import limits
-from .frames import chance_columns, difference, ranked
+from .frames import chances, difference, ranked
 from .lessons import exceptions
 from .memory import best_play, remembered
 
@@ -52,9 +52,8 @@ def _measured(rules: Rules, players: Mapping[str, Strategy], games: int, seed: i
     for name, player in players.items():
         result = measure(rules, player, games, seed)
         chance = result if isinstance(result, Simulation) else float(result.win_probability)
-        about = {"mean_score": float(result.mean_score), "scores": result.scores}
-        rows.append({"strategy": name, **chance_columns(chance), **about})
-    return pd.DataFrame(rows, index=list(players))
+        rows.append((name, float(result.mean_score), result.scores, chance))
+    return chances(rows, "strategy", "mean_score", "scores").set_axis(list(players))
 
 
 @remembered
@@ -70,7 +69,7 @@ def compare(rules: Rules, games: int = 100_000, seed: int = 1, **own: Strategy) 
     return ranked(frame.sort_values("mean_score", kind="stable", key=lambda s: s.round(9)))
 
 
-def checked(rules: Rules, games: int, seed: int) -> pd.DataFrame:
+def beside_sample(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """`compare`, with simulated games beside each result, and the largest `miss` of any score."""
     frame, rows = compare(rules, games, seed), []
     for row in frame.to_dict("records"):
@@ -139,9 +138,8 @@ def advice(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     start = frame.loc[thumb, "value"]
     gap = difference(best_play(rules).value, start) or float("nan")
     frame["closed"] = difference(frame["value"], start) / gap
-    return ranked(
-        frame.assign(player=pd.Series(players), sentence=frame.index.map(THUMB | SENTENCES))
-    )
+    frame["sentence"] = frame.index.map(THUMB | SENTENCES)
+    return ranked(frame.assign(player=pd.Series(players)))
 
 
 def closing_the_gap(rules: Rules, games: int, seed: int) -> pd.DataFrame:

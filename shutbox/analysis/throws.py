@@ -1,13 +1,15 @@
 """What the dice hand you: their totals, and what each first throw allows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from ..game.dice import Dice
+from ..game.dice import Dice, Throw
 from ..game.labels import throw_labels
 from ..game.rules import Rules
 from ..support.results import Estimate
-from .frames import chance_columns
+from .frames import chances
 from .memory import best_play, remembered
 
 
@@ -19,10 +21,9 @@ def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
         for start in range(0, games, 10**6):
             sums = some.roll(min(10**6, games - start), rng).sum(axis=1)
             seen += np.bincount(sums, minlength=len(seen))
-        for total, probability in zip(some.totals().index, some.totals(), strict=True):
-            sample = chance_columns(Estimate(int(seen[total]), games))
-            rows.append({"dice": count, "total": total, "probability": probability, **sample})
-    return pd.DataFrame(rows)
+        exact: dict[Any, float] = some.totals().to_dict()
+        rows += [(count, total, exact[total], Estimate(int(seen[total]), games)) for total in exact]
+    return chances(rows, "dice", "total", "probability")
 
 
 def opening_dice(rules: Rules) -> Dice:
@@ -35,34 +36,22 @@ def opening_dice(rules: Rules) -> Dice:
 def openings(rules: Rules) -> pd.DataFrame:
     """A row for each first throw that the rules tell apart: its `probability`, how many `moves` it
     offers, the best `move` and its `value`, and the `second` best and its value."""
-    best, dice = best_play(rules), opening_dice(rules)
-    table, labels = best.table, throw_labels(best.table)
-    rows: dict[str, dict[str, object]] = {}
-    weights = dict.fromkeys(labels.values(), 0)
+    best, dice, rows = best_play(rules), opening_dice(rules), []
+    labels, alike = throw_labels(best.table), dict[str, dict[Throw, int]]()
     for throw, weight in dice.throws().items():
-        weights[label := labels[throw]] += weight
-        if label not in rows:
-            ranked = list(best.moves_at(table.start, table.offer_of[throw]).items())
-            (move, value), (second, its) = (
-                (ranked or [((), 0.0)])[0],
-                [*ranked[1:], ((), np.nan)][0],
-            )
-            rows[label] = {
-                "label": label,
-                "throw": throw,
-                "total": sum(throw),
-                "moves": len(ranked),
-            }
-            rows[label] |= {"move": move, "value": value, "second": second, "second_value": its}
-    frame = pd.DataFrame(list(rows.values())).sort_values("total", kind="stable", ignore_index=True)
-    return frame.assign(
-        board=pd.Series([rules.board] * len(frame)),
-        probability=[weights[label] / dice.denominator for label in frame["label"]],
-    )
+        alike.setdefault(labels[throw], {})[throw] = weight
+    for label, weights in alike.items():
+        throw, chance = min(weights), sum(weights.values()) / dice.denominator
+        ranked = list(best.moves_at(best.table.start, best.table.offer_of[throw]).items())
+        first, second = (ranked or [((), 0.0)])[0], (ranked[1:] or [((), np.nan)])[0]
+        rows.append((label, throw, sum(throw), chance, rules.board, len(ranked), *first, *second))
+    columns = "label throw total probability board moves move value second second_value"
+    frame = pd.DataFrame(rows, columns=columns.split())
+    return frame.sort_values("total", kind="stable", ignore_index=True)
 
 
 def by_total(rules: Rules, column: str) -> "pd.Series[float]":
     """The mean of a column of `openings`, given the total of the first throw."""
     first = openings(rules).set_index("total")
-    sums = first[[column]].mul(first["probability"], axis=0).groupby("total").sum()[column]
-    return (sums / first["probability"].groupby("total").sum()).rename(column)
+    weighted = first[column] * first["probability"]
+    return weighted.groupby("total").sum() / first["probability"].groupby("total").sum()

@@ -47,6 +47,12 @@ def read_tiles(table: Table, tiles: Iterable[int | str]) -> Board:
     return in_order(found)
 
 
+def tile_words(text: str) -> list[str]:
+    """The numbers in "1 4", "1,4", "1+4" or "(1, 9b)"; none, if there is anything else."""
+    words = [word for word in re.split(r"[\s,+&;()\[\]']+|and", text.lower()) if word]
+    return words if all(re.fullmatch(r"[0-9]{1,4}b?", word) for word in words) else []
+
+
 def tile_of(word: object) -> int:
     """The tile that "9" or "9b" names."""
     return Back(str(word)[:-1]) if str(word).endswith("b") else int(str(word))

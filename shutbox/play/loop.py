@@ -4,12 +4,12 @@ A game is a generator that yields text to show and questions to ask. Undo plays 
 start, in silence, with the last answer left out; the dice fall as they did before.
 """
 
-import re
 import secrets
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..game.reading import tile_words
 from ..support.checks import quote, whole
 from ..support.words import counted
 
@@ -133,9 +133,7 @@ def last_chance(scene: str) -> Question:
 
 
 def numbers_in(text: str, example: str) -> list[str]:
-    """The numbers in "1 4", "1,4", "1+4" or "(1, 4)"; each may end in b."""
-    words = [word for word in re.split(r"[\s,+&;()\[\]]+|and", text) if word]
-    if not words or not all(re.fullmatch(r"[0-9]{1,4}b?", word) for word in words):
+    if not (words := tile_words(text)):
         unread = f"I cannot read {quote(text)}. " if text else ""
         raise ValueError(f"{unread}Type {example}, or ? for help.")
     return words

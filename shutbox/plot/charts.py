@@ -162,14 +162,15 @@ def lines(
 def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
     """Names to the right of the lines' ends, moved up where they would touch."""
     ax.autoscale_view()
-    to_axes, floor = ax.transScale + ax.transLimits, 0.01
+    to_axes, tops = ax.transScale + ax.transLimits, dict[float, float]()
     # A line of small text, as a share of the axes, which lose a third of the figure's height
     line = 1.05 * rcParams["font.size"] / (0.65 * 72 * ax.figure.bbox.height / ax.figure.dpi)
     for name, x, y, colour in sorted(ends, key=lambda end: end[2]):
         across, up = to_axes.transform((x, y))
         half = line / 2 * (name.count("\n") + 1.2)
+        floor = max([0.01, *(top for other, top in tops.items() if abs(other - across) < 0.3)])
         up = max(up, floor + half)
-        floor = up + half
+        tops[across] = up + half
         marks.beside(ax, across, up, name, xycoords="axes fraction", color=colour)
 
 

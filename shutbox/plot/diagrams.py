@@ -137,11 +137,8 @@ def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         write(ax, x, y + 1.6, f"{turns[state]:.2f}", ha="center")
     for state, left in dict.fromkeys(zip(data["state"], data["leaves"], strict=True)):
         (x0, y0), (x1, y1), down = at[state], at[left], len(left) < len(state)
-        start, end = (
-            ((x0 - 0.5, y0 + 2.2), (x1 - 0.5, y1 - 0.9))
-            if down
-            else ((x0 + 0.5, y0 - 0.9), (x1 + 0.5, y1 + 2.2))
-        )
+        aside, leave, arrive = (-0.5, 2.2, -0.9) if down else (0.5, -0.9, 2.2)
+        start, end = (x0 + aside, y0 + leave), (x1 + aside, y1 + arrive)
         look = {"color": "C0"} if down else {"color": "C3", "linestyle": (0, (3, 2))}
         arrow = {"arrowstyle": "-|>", "mutation_scale": points(0.7), "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", end, start, arrowprops=arrow | look)

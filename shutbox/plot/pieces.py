@@ -36,12 +36,7 @@ def sheet(ax: Axes | None, height: float) -> Axes:
 
 def write(ax: Axes, x: float, y: float, text: str, **options: Any) -> None:
     """Small text, centred on the height y."""
-    look: dict[str, Any] = {
-        "va": "center",
-        "size": "small",
-        "in_layout": False,
-        "parse_math": False,
-    }
+    look: Any = {"va": "center", "size": "small", "in_layout": False, "parse_math": False}
     ax.text(x, y, text, **look | options)
 
 
@@ -90,9 +85,8 @@ class Box:
             middle = y - self.height / 2 + (row + 0.5) * 1.15 * self.tile
             for column, tile in enumerate(tiles):
                 kind = "moved" if tile in move else "open" if tile in board else "shut"
-                place = (
-                    Affine2D().scale(self.tile).translate(x + (column + 0.5) * self.tile, middle)
-                )
+                centre = x + (column + 0.5) * self.tile
+                place = Affine2D().scale(self.tile).translate(centre, middle)
                 shapes[kind][0].append(_OUTLINE.transformed(place))
                 shapes[kind][1].append(_numeral(int(tile), font).transformed(place))
         edge = points(0.04 * self.tile)

@@ -33,9 +33,7 @@ def find(words: Sequence[str]) -> list[Notebook]:
         elif path.is_dir() and any(path.glob("*.ipynb")):
             some = [load(file) for file in sorted(path.glob("*.ipynb"))]
         elif path.suffix == ".ipynb" or path.is_dir():
-            raise ValueError(
-                f"There is no notebook at {word}. 'shutbox list' shows those built in."
-            )
+            raise ValueError(f"There is no notebook at {word}. See 'shutbox list'.")
         else:
             choices = [notebook.name.partition("_")[2] for notebook in own]
             raise ValueError(f"Unknown notebook {quote(word)}. {nearest(word, choices)}")
@@ -94,16 +92,13 @@ def _check_files(notebook: Notebook, given: Values) -> None:
     if isinstance(style := given.get("style"), Path):
         from ..plot.style import look
 
-        look(style.expanduser())
+        look(style)
     if isinstance(given.get("log"), Path) and not _slow_to_read(given["log"].expanduser()):
-        from ..analysis import bias, read_log, review
+        from ..analysis import logs, luck
 
-        log = read_log(given["log"])
+        log = logs.read_log(given["log"])
         if settled := notebook.settled(given):
-            rules = parameters.rules_of(settled)
-            bias.dice_of(rules, log)
-            if "shut" in log:
-                review(rules, log)
+            luck.examine(parameters.rules_of(settled), log)
 
 
 def _slow_to_read(log: Path) -> bool:

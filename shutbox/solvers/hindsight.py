@@ -218,7 +218,7 @@ def _shared(table: Table, budget: int | None) -> dict[int, Fraction]:
 
 
 def _rerolled(table: Table) -> float:
-    """Sweep log(lose), so that neither tiny nor near-certain chances lose their digits."""
+    """Work with log(lose), so that neither tiny nor near-certain chances lose their digits."""
 
     def average(logs: Array) -> Array:
         with np.errstate(divide="ignore"):

@@ -60,7 +60,8 @@ class Series:
         )
 
 
-class _Totals(NamedTuple):
+@dataclass(frozen=True, eq=False)  # like seats share one, and so are followed once
+class _Totals:
     """Totals in rising order with their chances, which add up to less if some are left out."""
 
     values: Array
@@ -79,9 +80,8 @@ class _Totals(NamedTuple):
             raise _too_large(f"one round has {pairs:,} totals", limits.SERIES_PAIRS)
         if pairs and (int(np.ptp(self.values)) + 1) * (int(np.ptp(score.values)) + 1) < 30 * pairs:
             dense = np.convolve(self._dense(), score._dense())  # few gaps, so no need to sort
-            return _Totals(
-                np.flatnonzero(dense) + self.values[0] + score.values[0], dense[dense > 0]
-            )
+            lowest = self.values[0] + score.values[0]
+            return _Totals(lowest + np.flatnonzero(dense), dense[dense > 0])
         sums = np.add.outer(self.values, score.values).ravel()
         chances = np.outer(self.chances, score.chances).ravel()
         values, places = np.unique(sums, return_inverse=True)
@@ -135,15 +135,16 @@ def series(
     if "scoreboard" in seats:
         if len(seats) != 2 or ending != "rounds":
             raise ValueError('The strategy "scoreboard" is for two seats and a number of rounds.')
-        duel, no_shut = watch_scoreboard(table, scoring, [fixed.get(s) for s in seats], goal)
+        known = [(fixed[s].values, fixed[s].chances) if s in fixed else None for s in seats]
+        duel, no_shut = watch_scoreboard(table, scoring, known, goal)
         return Series(rules, scoring, duel, max(1 - no_shut, 0.0), ((goal, 1.0),))
 
     scores = [fixed[seat] for seat in seats]
     _check_length(scores, ending, goal)
     shares = np.array(list(_pots(scores, ending, goal)))
     # The same evening without its shut boxes has the chance that there is none.
-    unshut = {id(score): score.where(score.values > 0) for score in scores}
-    no_shut = sum(map(sum, _pots([unshut[id(score)] for score in scores], ending, goal)))
+    unshut = {score: score.where(score.values > 0) for score in scores}
+    no_shut = sum(map(sum, _pots([unshut[score] for score in scores], ending, goal)))
     shuts = max(1 - float(no_shut), 0.0) if any(0 in s.values for s in scores) else 0.0
     lengths = [(r, min(c, 1.0)) for r, c in enumerate(shares.sum(axis=1).tolist(), 1) if c > 0]
     pairs = ((goal, 1.0),) if ending == "rounds" else tuple(lengths)
@@ -181,9 +182,9 @@ def _check_length(scores: list[_Totals], ending: str, goal: int) -> None:
     if (rounds := goal if ending == "rounds" else goal / pace) > limits.ROUNDS:
         raise _too_large(f"it would last about {rounds:,.0f} rounds", limits.ROUNDS)
     steps, before = 0.0, math.ceil(rounds) - 1
-    for values, _ in {id(score): score for score in scores}.values():
-        count = len(values)
-        totals = min(math.comb(count + before - 1, before), int(np.ptp(values)) * before + 1)
+    for score in dict.fromkeys(scores):
+        count, spread = len(score.values), int(np.ptp(score.values))
+        totals = min(math.comb(count + before - 1, before), spread * before + 1)
         if (pairs := count * totals) > limits.SERIES_PAIRS:
             raise _too_large(f"a round may have {pairs:.0e} totals", limits.SERIES_PAIRS)
         # Totals spread over a few standard deviations, which grow as the root of the rounds.
@@ -203,18 +204,16 @@ def _pots(scores: list[_Totals], ending: str, goal: int) -> Iterator[Array]:
     """For each round, the share that each seat takes in evenings that end with it."""
     limit, steps = math.inf if ending == "rounds" else goal, 0
     start = _Totals(np.zeros(1, dtype=np.int64), np.ones(1))
-    distinct = {id(score): score for score in scores}  # like seats are followed once
-    state = dict.fromkeys(distinct, _Round(start, start, start.where(start.values > 0), 0.0))
+    state = dict.fromkeys(scores, _Round(start, start, start.where(start.values > 0), 0.0))
     for played in progress("Adding rounds", iter(range(1, limits.ROUNDS + 1))):
-        for key, score in distinct.items():
-            _, below, over, gone = state[key]
+        for score, (_, below, over, gone) in state.items():
             steps += len(below.values) * len(score.values)
             totals = below.plus(score)
-            under = totals.values < limit
-            state[key] = _Round(totals, totals.where(under), totals.where(~under), gone + over.mass)
+            under, gone = totals.values < limit, gone + over.mass
+            state[score] = _Round(totals, totals.where(under), totals.where(~under), gone)
         if steps > limits.SERIES_STEPS:
             raise _too_large(f"it passed {steps:,} steps", limits.SERIES_STEPS)
-        seats = [state[id(score)] for score in scores]
+        seats = [state[score] for score in scores]
         if ending == "rounds":
             if played == goal:
                 yield _lowest([seat.totals for seat in seats])

@@ -1,1 +1,1 @@
-"""What every other part uses: checks, limits, progress, files, and numbers in words."""
+"""What every other part uses: checks, limits, progress, files, results, and numbers in words."""
