@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tracemalloc
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from conftest import quick_and_slow
@@ -296,6 +297,19 @@ def test_slow_work_shows_progress_in_a_terminal_and_clears_it(monkeypatch):
     screen.isatty = lambda: True
     solve(PUB)
     assert "Solving" in screen.getvalue() and screen.getvalue().endswith(" \r")
+
+
+def test_in_a_notebook_the_bar_is_one_line_that_is_left_empty(monkeypatch):
+    shown = mock.Mock()
+    monkeypatch.setattr("IPython.display.display", shown)
+    monkeypatch.setattr(progress, "_screen", progress._NotebookLine)
+    assert list(progress.progress("Quick", range(3))) == [0, 1, 2] and not shown.called
+    monkeypatch.setattr(progress, "DELAY", 0)
+    with pytest.raises(KeyboardInterrupt):
+        for _ in progress.progress("Slow", range(3)):
+            raise KeyboardInterrupt
+    first, *_, last = (call.args[0] for call in shown.return_value.update.call_args_list)
+    assert shown.call_count == 1 and "Slow" in first["text/plain"] and last == {}
 
 
 def test_percentages_never_round_to_nothing_or_everything():
