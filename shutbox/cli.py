@@ -99,7 +99,8 @@ def _run(args: argparse.Namespace) -> int:
     plan = runner.Plan(notebooks, given)
     out = args.out or plan.default_folder
     for notebook in notebooks:
-        if "weights" in plan.changed.keys() & (notebook.defaults.keys() - given[notebook.name]):
+        left_out = notebook.defaults.keys() - given[notebook.name]
+        if "weights" in plan.changed and "weights" in left_out:
             _warn(f"The weights do not fit the dice of {notebook.name}, so those stay fair.")
     try:
         runner.run(plan, out)

@@ -15,8 +15,16 @@ from .parameters import COMMON, READERS, Readers, Values
 # A wheel carries the notebooks inside the package, and a checkout beside it.
 _INSIDE, _BESIDE = (folder / "notebooks" for folder in Path(__file__).resolve().parents[1:3])
 HOME = _INSIDE if _INSIDE.is_dir() else _BESIDE
-_SUBJECTS = "dice winnability strategies flip_game house_rules matches evenings your_games"
-BUILT_IN = tuple(f"{number:02}_{name}" for number, name in enumerate(_SUBJECTS.split(), 1))
+BUILT_IN = (
+    "01_dice",
+    "02_winnability",
+    "03_strategies",
+    "04_flip_game",
+    "05_house_rules",
+    "06_matches",
+    "07_evenings",
+    "08_your_games",
+)
 
 
 class Code(str):
