@@ -299,6 +299,16 @@ def test_slow_work_shows_progress_in_a_terminal_and_clears_it(monkeypatch):
     assert "Solving" in screen.getvalue() and screen.getvalue().endswith(" \r")
 
 
+def test_an_interrupted_search_clears_its_bar(monkeypatch):
+    screen = io.StringIO()
+    monkeypatch.setattr(progress, "_screen", lambda: screen)
+    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(Table, "options", mock.Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt) as stopped:  # a prompt keeps the traceback too
+        sample_winnable(PUB, "rerolled")
+    assert stopped.tb and "Searching" in screen.getvalue() and screen.getvalue().endswith(" \r")
+
+
 def test_in_a_notebook_the_bar_is_one_line_that_is_left_empty(monkeypatch):
     shown = mock.Mock()
     monkeypatch.setattr("IPython.display.display", shown)

@@ -67,8 +67,10 @@ def sample_winnable(
     deal = {"shared": _shared_games, "rerolled": _rerolled_games}[one_of("model", model, MODELS)]
     games = whole("games", games, most=limits.GAMES)
     outcomes = deal(table, generator(seed))
-    dealt = progress("Searching games", range(0 if table.stuck else games))
-    return Estimate(sum(next(outcomes) for _ in dealt), games)
+    wins = 0
+    for _ in progress("Searching games", range(0 if table.stuck else games)):
+        wins += next(outcomes)
+    return Estimate(wins, games)
 
 
 def winnable_by_first_throw(rules: Rules, *, budget: int | None = None) -> "pd.Series[float]":

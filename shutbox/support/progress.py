@@ -6,8 +6,6 @@ import sys
 from collections.abc import Generator, Iterable, Sized
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 DELAY = 1.5  # seconds of silence before the bar appears
 T = TypeVar("T")
 
@@ -36,7 +34,15 @@ def _screen() -> Any:
 
 
 def progress(label: str, steps: Iterable[T]) -> Generator[T, None, None]:
-    """The steps, under a bar. If their number is not known, it shows the time so far."""
-    form = "{l_bar}{bar:20}| {remaining} left" if isinstance(steps, Sized) else "{desc}: {elapsed}"
-    look: Any = {"bar_format": form, "position": 0, "miniters": 1, "leave": False, "delay": DELAY}
-    yield from tqdm(steps, label, file=screen, **look) if (screen := _screen()) else steps
+    """The steps, under a bar. If their number is not known, it shows the time so far.
+
+    Loop over the call itself, or close it: a traceback keeps a variable, and so the bar, alive.
+    """
+    if screen := _screen():
+        from tqdm import tqdm
+
+        known = isinstance(steps, Sized)
+        form = "{l_bar}{bar:20}| {remaining} left" if known else "{desc}: {elapsed}"
+        look: dict[str, Any] = {"bar_format": form, "position": 0, "miniters": 1, "leave": False}
+        steps = tqdm(steps, label, file=screen, delay=DELAY, **look)
+    yield from steps
