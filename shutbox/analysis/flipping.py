@@ -90,8 +90,8 @@ def simple_rules(cards: int, dice: Dice) -> pd.DataFrame:
     """The expected `turns` of each strategy, and how many are `lost` against perfect play."""
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
-    plays = {"optimal": (best := best_play(cards, dice))}
-    plays |= {name: flip.evaluate(cards, dice, name) for name in ("rarest", "greedy")}
+    best = best_play(cards, dice)
+    plays = {"optimal": best} | {s: flip.evaluate(cards, dice, s) for s in ("rarest", "greedy")}
     turns = pd.Series({name: play.expected_turns for name, play in plays.items()})
     worse = [play.bounds[0] > best.bounds[1] for play in plays.values()]  # or else it is a tie
     lost = (turns - best.expected_turns) * worse

@@ -240,7 +240,7 @@ def _tiles(text: str) -> Move:
         return ()
     if re.fullmatch(r"\d{1,4}[.,]0+", text):
         return (_whole(text),)
-    if words := tile_words(text):
+    if words := tile_words(text.replace("'", " ")):  # a spreadsheet's mark for text
         return in_order(map(tile_of, words))
     if re.fullmatch(r"\d+\.\d+", text):
         cause = "A spreadsheet has made a decimal number of tiles with a comma between them."

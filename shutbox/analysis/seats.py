@@ -94,7 +94,9 @@ def beside_sample(
     return played.set_axis(played.index + 1).rename_axis("Seat")
 
 
-def _targets(rules: Rules, scoring: str, shut_wins: bool) -> tuple[Any, ...]:
+def _targets(
+    rules: Rules, scoring: str, shut_wins: bool
+) -> tuple[Graph, Array, Array, Array, Array]:
     """For the last of two: the graph, the scores, each board's, the targets, and the payoffs."""
     solved(rules, 2, scoring, shut_wins)  # the same limits
     graph = Graph(Table(rules), "A match")

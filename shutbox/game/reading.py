@@ -49,7 +49,7 @@ def read_tiles(table: Table, tiles: Iterable[int | str]) -> Board:
 
 def tile_words(text: str) -> list[str]:
     """The numbers in "1 4", "1,4", "1+4" or "(1, 9b)"; none, if there is anything else."""
-    words = [word for word in re.split(r"[\s,+&;()\[\]']+|and", text.lower()) if word]
+    words = [word for word in re.split(r"[\s,+&;()\[\]]+|and", text.lower()) if word]
     return words if all(re.fullmatch(r"[0-9]{1,4}b?", word) for word in words) else []
 
 

@@ -145,7 +145,8 @@ def _write_figure(
 
     (first, *second), about, data = swept.columns, part.iloc[0], part.reindex(swept.index)
     data = data.assign(exact=data["exact"].ne(False), x=swept[first], row=data.index)
-    if hue := "hue" if second else None:
+    hue = "hue" if second else None
+    if hue:
         data["hue"] = f"{titled(second[0])} " + swept[second[0]].str.replace("_", " ")
     dotted = len(data) > MOST_BARS and data["x"].str.fullmatch(r"\d+").all()
     with matplotlib.style.context(["default", plot.look(options["style"])]):
@@ -160,8 +161,10 @@ def _write_figure(
             if hue:
                 sns.move_legend(ax, "upper left", bbox_to_anchor=(1, 1), title=None)
         else:
-            if hue := hue if hue and data["hue"].nunique() <= 3 else None:
+            if hue and data["hue"].nunique() <= 3:
                 data["row"] = f"{first} " + data["x"]
+            else:  # too many to stand side by side, so each point has a row
+                hue = None
             data["note"] = data["text"].fillna("no result").str.partition(" (sampled")[0]
             look = {"text": percent if about["percent"] else number, "xlabel": about["label"]}
             plot.bars(data, "row", "value", ax=ax, hue=hue, note="note", **look)
