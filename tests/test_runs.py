@@ -355,21 +355,25 @@ def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_p
 
 
 @pytest.mark.slow
-def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path):
-    archive = subprocess.run(["git", "archive", "391e9a6"], cwd=ROOT, capture_output=True)
+@pytest.mark.parametrize(
+    ("release", "words"), [("391e9a6", ["1"]), ("44b312a", ["1", "8", "-p", "log", "games.csv"])]
+)
+def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path, release, words):
+    archive = subprocess.run(["git", "archive", release], cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip("needs the git history")
     (old := tmp_path / "old").mkdir()
     subprocess.run(["tar", "x"], input=archive.stdout, cwd=old, check=True)
+    (old / "games.csv").write_text("player,game,die 1,die 2,shut\nA,1,2,3,1 4\nA,1,6,6,\n")
     options = {"cwd": old, "env": os.environ | {"PYTHONPATH": str(old)}}
-    assert (
-        shutbox("run", "1", "-p", "tiles", "5", "--out", tmp_path / "A", **options).returncode == 0
-    )
+    made = shutbox("run", *words, "-p", "tiles", "5", "--out", tmp_path / "A", **options)
+    assert made.returncode == 0, made.stderr
     before = snapshot(tmp_path / "A" / "figures")
     assert cli("run", "2", "-p", "tiles", 5, "--out", "A")[0] == 0
     assert before.items() < snapshot(tmp_path / "A" / "figures").items()
     assert (tmp_path / "A" / "downloads" / "01_dice-totals.pdf").is_file()
     assert cli("run", "-f", "A/run.json", "--out", "A")[0] == 0
+    assert before.keys() < snapshot(tmp_path / "A" / "figures").keys()
 
 
 def test_files_that_parameters_name_go_with_the_run(cli, tmp_path):
