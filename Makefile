@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-slow lab refresh lint bench
+.PHONY: run test test-slow test-oldest lab refresh lint bench
 
 run: .venv/installed  ## run every notebook; pass options as in: make run ARGS="-p tiles 12"
 	$(BIN)/shutbox run $(ARGS)
@@ -12,8 +12,11 @@ test: .venv/installed-test
 test-slow: .venv/installed-test .venv/installed-browser  ## the tests that `make test` leaves out
 	$(BIN)/python -m pytest -n auto -m slow $(ARGS)
 
-lab: .venv/installed
-	$(BIN)/python -m jupyterlab notebooks $(ARGS)
+test-oldest: .venv/installed  ## notebooks and a workbook, on the lowest versions that we declare
+	$(BIN)/python tests/oldest.py
+
+lab: .venv/installed  ## started here, so that its file browser reaches runs/ too
+	$(BIN)/python -m jupyterlab --LabApp.default_url=/lab/tree/notebooks $(ARGS)
 
 refresh: .venv/installed  ## rewrite notebooks/, figures/ and data/ at the default parameters
 	$(BIN)/python -m shutbox.run.refresh

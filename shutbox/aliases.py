@@ -6,6 +6,10 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 ALIASES = {
+    "shutbox.analysis.foresight": "shutbox.analysis.winnability",
+    "shutbox.analysis.lessons": "shutbox.analysis.improvements",
+    "shutbox.analysis.memory": "shutbox.analysis.caching",
+    "shutbox.analysis.seats": "shutbox.analysis.matches",
     "shutbox.dice": "shutbox.game.dice",
     "shutbox.engine": "shutbox.game.reading",
     "shutbox.evaluation": "shutbox.solvers.evaluation",

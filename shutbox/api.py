@@ -1,10 +1,6 @@
-"""The names that `import shutbox` offers."""
+"""The engine's public names, which `import shutbox` offers."""
 
 from . import flip
-from .analysis import exceptions, survey
-from .analysis.bias import fairness
-from .analysis.logs import read_log
-from .analysis.luck import review
 from .game.dice import Dice
 from .game.reading import moves
 from .game.rules import PRESETS, Back, Rules
@@ -29,18 +25,13 @@ __all__ = [
     "TooLarge",
     "branches",
     "evaluate",
-    "exceptions",
-    "fairness",
     "flip",
     "match",
     "moves",
-    "read_log",
-    "review",
     "sample_winnable",
     "series",
     "simulate",
     "solve",
-    "survey",
     "winnable",
     "winnable_by_first_throw",
     "winning_line",

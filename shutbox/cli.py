@@ -16,9 +16,9 @@ from typing import NoReturn
 
 from .game.rules import PRESETS
 from .report import parameters
-from .report.declared import Notebook
+from .report.notebook_file import Notebook
 from .report.parameters import RULE_FIELDS, Values, key, shown
-from .run import catalogue, nursery
+from .run import catalogue, launcher
 from .run.parameter_files import read_file
 from .support.checks import nearest, quote
 
@@ -93,7 +93,7 @@ def _chosen(args: argparse.Namespace) -> tuple[list[Notebook], Values]:
 def _run(args: argparse.Namespace) -> int:
     notebooks, typed = _chosen(args)
     given = catalogue.assign(notebooks, typed)
-    with nursery.head_start():
+    with launcher.head_start():
         from .run import kernels, records, runner
 
     plan = runner.Plan(notebooks, given)
@@ -123,7 +123,7 @@ def _sweep(args: argparse.Namespace) -> int:
         raise ValueError(f"{both.pop()} is both set with -p and swept with --over. Keep one.")
     if not args.notebooks:
         notebooks = [nb for nb in notebooks if not nb.defaults.keys().isdisjoint(names)]
-    with nursery.head_start():
+    with launcher.head_start():
         from .run import sweep
 
     points = sweep.plan_points(notebooks, typed, args.over)
@@ -187,7 +187,7 @@ def _play(args: argparse.Namespace) -> int:
         typed["seed"] = args.seed
     for name in typed.keys() - known:
         # A file that was written for the notebooks also sets things that a game has no use for.
-        if name not in parameters.READERS or name in {key(name) for name, _ in args.p}:
+        if name not in parameters.PARAMETERS or name in {key(name) for name, _ in args.p}:
             raise ValueError(f"This game has no parameter {quote(name)}. {nearest(name, known)}")
     values = {name: parameters.read(name, typed[name]) for name in known if name in typed}
     options = {"seed": values.get("seed"), "real_dice": args.real_dice}
@@ -201,7 +201,7 @@ def _play(args: argparse.Namespace) -> int:
         with suppress(ImportError):
             import readline  # noqa: F401  (gives input() line editing)
     if game == "flip":
-        play_flip(values.get("cards", 12), parameters.flip_dice_of(values), **options)
+        play_flip(parameters.value_of(values, "cards"), parameters.flip_dice_of(values), **options)
     else:
         rules = parameters.rules_of(values | {"preset": game})
         play(rules, log=args.log, player=args.player, **options)

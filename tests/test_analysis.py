@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT
 
 from shutbox import Dice, Rules, evaluate, exceptions, flip, moves, solve, winnable, winning_line
-from shutbox.analysis import boards, boxes, evenings, flipping, frames, memory, seats, strategies
+from shutbox.analysis import boards, boxes, evenings, flipping, frames, matches, strategies
 from shutbox.support.results import Estimate
 
 PUB = Rules()
@@ -39,16 +39,16 @@ def test_exact_and_sampled_share_their_columns_and_a_table_shows_which_is_which(
 
 
 def test_seats_that_print_alike_are_not_called_best_and_worst():
-    assert "no seat" in seats.verdict([0.25001, 0.25, 0.25, 0.24999])
-    assert "the first or third seat is best" in seats.verdict([0.4, 0.2, 0.4])
-    assert "perfect" not in seats.verdict([0.6, 0.4], solo=True)
+    assert "no seat" in matches.verdict([0.25001, 0.25, 0.25, 0.24999])
+    assert "the first or third seat is best" in matches.verdict([0.4, 0.2, 0.4])
+    assert "perfect" not in matches.verdict([0.6, 0.4], solo=True)
 
 
 def test_a_match_that_is_too_large_keeps_its_row(monkeypatch):
     monkeypatch.setattr(
-        seats, "_shares", lambda box, n, by, *_: [] if by == "digits" else [0.6, 0.4]
+        matches, "_shares", lambda box, n, by, *_: [] if by == "digits" else [0.6, 0.4]
     )
-    gaps = seats.unfairness(PUB, 2, "sum")
+    gaps = matches.unfairness(PUB, 2, "sum")
     assert gaps["favours"][gaps["gap"].isna()].tolist() == ["too large to solve"] * 2
 
 
@@ -71,16 +71,16 @@ def test_a_move_changes_only_where_no_one_move_is_best_against_every_score(tiles
             best = [{b for b in lefts if v(b) == min(map(v, lefts))} for v in replies]
             if lefts and not set.intersection(*best):
                 positions[board, str(total)] = lefts, best
-    count, rows = seats.changing_moves(rules, "sum", True)
+    count, rows = matches.changing_moves(rules, "sum", True)
     assert count == len(positions) and (tiles != 9 or count == 456)
     lefts, best = positions[rows["board"][0], rows["thrown"][0]]
     assert not any(all(s & set(some) for s in best) for some in combinations(lefts, len(rows) - 1))
 
 
 def test_the_gain_from_knowing_the_target_covers_every_score():
-    duel = seats.against(Rules(6), "sum", True)
+    duel = matches.against(Rules(6), "sum", True)
     assert duel.index.tolist() == list(range(1, 22))
-    expected = [seats.solved(Rules(6), 2, "sum", True).policy(1, [t]).value for t in duel.index]
+    expected = [matches.solved(Rules(6), 2, "sum", True).policy(1, [t]).value for t in duel.index]
     assert duel["share"].tolist() == pytest.approx(expected)
 
 
@@ -112,19 +112,6 @@ def test_boxes_for_a_wanted_chance_and_a_fair_payout(monkeypatch):
     assert boxes.payouts(Rules([7])) == (6, 6) and boxes.payouts(Rules(12)) == pytest.approx(
         (210.5, 200), 1e-3
     )
-
-
-def test_a_stored_answer_is_worked_out_again_by_a_changed_engine(tmp_path, monkeypatch):
-    monkeypatch.setenv("SHUTBOX_CACHE", str(tmp_path))
-    calls = []
-    ask = memory.stored(lambda rules: calls.append(rules) or len(calls))
-    assert [ask(PUB), ask(PUB), ask(Rules(6))] == [1, 1, 2]
-    monkeypatch.setattr(memory, "_ENGINE", "changed")
-    own = Rules(move=lambda throw: [1])
-    assert [ask(PUB), ask(own), ask(own)] == [3, 4, 5]
-    for path in tmp_path.iterdir():
-        path.write_text("{")
-    assert ask(PUB) == 6
 
 
 def test_turning_a_card_up_would_be_noticed_if_it_paid(monkeypatch):

@@ -22,7 +22,8 @@ def cells(path):
 
     def words(output):
         text = "".join(output["data"]["text/plain"])
-        return re.sub(r"\d\.\d{10,}", lambda found: f"{float(found[0]):.8f}", text)
+        assert not re.search(r"\.\d{13}", text), "a float is printed to its last bits"
+        return text
 
     found = json.loads(path.read_bytes())["cells"][:-1]
     return [(cell["source"], [*map(words, cell.get("outputs", []))]) for cell in found]
@@ -42,6 +43,7 @@ def figure_faults(old, new, pixels):
     return []
 
 
+@pytest.mark.slow
 def test_the_comparison_of_figures_can_fail(tmp_path):
     old, new = ROOT / "figures/01_dice/totals.png", tmp_path / "totals.png"
     picture = imread(old)
@@ -73,32 +75,58 @@ def check_pages(run):
     assert "<math" in (run / "04_flip_game.html").read_text(encoding="utf-8")
 
 
-def test_a_default_run_matches_what_is_committed(cli, tmp_path):
-    before = committed()
-    code, _, err = cli("run", "--out", tmp_path)
-    assert code == 0, err
-    assert committed() == before
-    for folder, files in before.items():
-        assert snapshot(tmp_path / folder).keys() == files.keys()
-    for path in ROOT.glob("data/*/results.json"):
-        old, new = (json.loads(p.read_bytes()) for p in (path, tmp_path / path.relative_to(ROOT)))
+def made_with(package):
+    """Whether the committed files were made with the version that is installed."""
+    text = (ROOT / "notebooks/01_dice.ipynb").read_text("utf-8")
+    return bool(re.search(rf"{package.__name__} {re.escape(package.__version__)}[,.]\W", text))
+
+
+def sampled(text):
+    """Another NumPy may draw other random numbers from the same seed."""
+    return not made_with(np) and bool(re.search("(?i)sampl|simulat|intervals|your_games", text))
+
+
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    before, out = committed(), tmp_path_factory.mktemp("fresh")
+    done = shutbox("run", "--out", out, cwd=out)
+    assert done.returncode == 0 and committed() == before, done.stderr
+    return out
+
+
+def pairs(fresh, *patterns):
+    found = [path for pattern in patterns for path in ROOT.glob(pattern)]
+    assert found
+    return [(path, fresh / path.relative_to(ROOT)) for path in found]
+
+
+def test_a_default_run_has_the_committed_files_numbers_and_tables(fresh):
+    for folder, files in committed().items():
+        assert snapshot(fresh / folder).keys() == files.keys()
+    for paths in pairs(fresh, "data/*/results.json"):
+        old, new = (json.loads(path.read_bytes()) for path in paths)
         assert new["parameters"] == old["parameters"] and new["format"] == 1
-        assert new["results"] == pytest.approx(old["results"], rel=1e-8, abs=0)
-    for path in ROOT.glob("data/*/*.csv"):
-        old, new = (pd.read_csv(p) for p in (path, tmp_path / path.relative_to(ROOT)))
-        pd.testing.assert_frame_equal(new, old, rtol=1e-7, atol=1e-12, obj=str(path))
-    for path in [*ROOT.glob("data/*/*.tex"), *ROOT.glob("[df]*/0*/*.md")]:
-        assert (tmp_path / path.relative_to(ROOT)).read_bytes() == path.read_bytes(), path
+        assert new["results"].keys() == old["results"].keys()
+        for name, value in old["results"].items():
+            if not sampled(f"{paths[0].parent.name} {name}"):
+                assert new["results"][name] == pytest.approx(value, rel=1e-8, abs=0), name
+    for paths in pairs(fresh, "data/*/*.md"):
+        if not sampled(paths[0].parent.name + paths[0].read_text("utf-8")):
+            assert paths[1].read_bytes() == paths[0].read_bytes(), paths[0]
+            old, new = (pd.read_csv(path.with_suffix(".csv")) for path in paths)
+            pd.testing.assert_frame_equal(new, old, rtol=1e-7, atol=1e-12, obj=str(paths[0]))
+    check_pages(fresh)
+
+
+@pytest.mark.slow
+def test_a_default_run_has_the_committed_pixels_and_library_made_text(fresh):
+    for old, new in pairs(fresh, "data/*/*.tex", "[df]*/0*/*.md"):
+        assert new.read_bytes() == old.read_bytes(), old
     # Another release of matplotlib may place things differently, but not say other things.
-    same = f"matplotlib {matplotlib.__version__}." in (ROOT / "notebooks/01_dice.ipynb").read_text(
-        "utf-8"
-    )
-    for path in ROOT.glob("figures/*/*.png"):
-        assert figure_faults(path, tmp_path / path.relative_to(ROOT), pixels=same) == []
-    for path in (tmp_path / "notebooks").iterdir():
-        path = ROOT / "notebooks" / path.name
-        assert cells(tmp_path / "notebooks" / path.name) == cells(path)
-    check_pages(tmp_path)
+    for old, new in pairs(fresh, "figures/*/*.png"):
+        assert figure_faults(old, new, pixels=made_with(matplotlib)) == []
+    for old, new in pairs(fresh, "notebooks/0?_*[a-z].ipynb"):
+        assert cells(new) == cells(old)
 
 
 @pytest.mark.slow

@@ -1,18 +1,25 @@
 """The examples in the docs run, and give what they say."""
 
+import ast
 import doctest
 import importlib
+import inspect
 import re
 import shlex
 import shutil
+import sys
 import tomllib
+from types import FunctionType, MethodType
 
 import matplotlib.pyplot as plt
 import pytest
 from conftest import ROOT
+from reader import Reader
 
 import shutbox
-from shutbox import api
+from shutbox import flip, play, plot
+from shutbox.report.notebook import Report
+from shutbox.run import catalogue
 from shutbox.support import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,6 +30,7 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow  # since pandas lays out some of the answers
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
 def test_python_sessions(page, monkeypatch):
     monkeypatch.chdir(ROOT)
@@ -43,7 +51,7 @@ def test_python_sessions(page, monkeypatch):
 )
 def test_docstrings(name):
     module = importlib.import_module(f"shutbox.{name}")
-    failed, tried = doctest.testmod(module, globs=vars(api) | vars(module))
+    failed, tried = doctest.testmod(module, globs={"Rules": shutbox.Rules} | vars(module))
     assert tried and not failed
 
 
@@ -96,4 +104,49 @@ def test_conda_gets_the_same_packages_and_pytest():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = re.sub("-base|-core", "", (ROOT / "environment.yml").read_text()).split()
     wanted = [*project["dependencies"], "pytest>=8"]
-    assert [name for name in wanted if name not in conda] == ["latex2mathml>=3.77"]  # left to pip
+    assert [name for name in wanted if name not in conda] == ["latex2mathml>=3.80"]  # left to pip
+
+
+def offered():
+    """The public functions, the methods of their results, and whatever a notebook calls."""
+    results = [shutbox.solver.Solution, shutbox.matches.Match, Report]
+    found = [getattr(m, name) for m in (shutbox, flip, play, plot) for name in m.__all__] + results
+    for notebook in catalogue.built_in():
+        cells, scope = Reader(notebook.name).cells, {}
+        nodes = list(ast.walk(ast.parse("\n".join(cells))))
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("shutbox"):
+                exec(ast.unparse(node), scope)
+        dotted = [n for n in nodes if isinstance(n, ast.Attribute) and hasattr(n.value, "id")]
+        found += [*scope.values(), *(getattr(scope.get(n.value.id), n.attr, 0) for n in dotted)]
+    found = [f for f in found if callable(f) and getattr(f, "__module__", "").startswith("shutbox")]
+    made = shutbox.Rules, shutbox.Dice, Report
+    classes = [item for item in found if inspect.isclass(item)]
+    found += [getattr(kind, name) for kind in classes for name in vars(kind) if name[0] != "_"]
+    return {f for f in found if isinstance(f, FunctionType | MethodType) or f in made}
+
+
+def unexplained(function):
+    words = re.findall(r"\w+", re.split(">>>", function.__doc__ or "")[0])
+    names = [name for name in inspect.signature(function).parameters if name != "self"]
+    return [name for name in names if name not in words] if words else ["everything"]
+
+
+def test_help_explains_every_argument():
+    assert unexplained(lambda x: x) and len(functions := offered()) > 100
+    assert {f.__qualname__: unexplained(f) for f in functions if unexplained(f)} == {}
+
+
+def test_what_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {name.partition(">=")[0] for name in project["dependencies"]}
+    imported = set()
+    for path in (ROOT / "shutbox").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import) or (
+                isinstance(node, ast.ImportFrom) and not node.level
+            ):
+                imported.add((getattr(node, "module", "") or node.names[0].name).partition(".")[0])
+    packages = {"bs4": "beautifulsoup4", "yaml": "pyyaml"}
+    outside = {packages.get(name, name.lower()) for name in imported - sys.stdlib_module_names}
+    assert "numpy" in outside and outside <= declared

@@ -18,7 +18,7 @@ def test_the_wheel_runs_in_an_empty_folder_and_copies_its_notebooks_out(tmp_path
     subprocess.run(install, check=True, capture_output=True)
     empty.mkdir()
     options = {"cwd": empty, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = "from shutbox.report.declared import HOME; print(HOME)"
+    where = "from shutbox.report.notebook_file import HOME; print(HOME)"
     home = subprocess.check_output([sys.executable, "-c", where], text=True, **options)
     assert home.strip() == str(site.resolve() / "shutbox" / "notebooks")
     assert (site / "shutbox" / "analysis" / "published.csv").is_file()

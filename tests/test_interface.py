@@ -10,6 +10,7 @@ import tracemalloc
 from fractions import Fraction
 from unittest import mock
 
+import pandas as pd
 import pytest
 from conftest import quick_and_slow
 from shutbox.engine import Table
@@ -36,6 +37,8 @@ from shutbox import (
     winning_line,
     words,
 )
+from shutbox.analysis.frames import highest, ranked
+from shutbox.report.tables import Export
 from shutbox.support import progress
 
 PUB, FULL = Rules(), range(1, 10)
@@ -380,3 +383,27 @@ def test_dice_that_differ():
     assert Dice(2, 2, [[1, 2], [2, 4]]) == Dice(2, 2, [1, 2]) and "1:0 and 1:3" in str(dice)
     # Card 1 is always on offer, and so is card 2 as a face or as the total.
     assert flip.solve(2, dice).expected_turns == pytest.approx(2)
+
+
+def test_the_engine_loads_alone_and_the_rest_on_first_use():
+    code = """
+import sys
+from shutbox import Rules, flip, solve, winnable
+solve(Rules(3)), winnable(Rules(3)), flip.solve(2)
+print(*{name.split(".")[1] for name in sys.modules if name.startswith("shutbox.")})
+import shutbox
+shutbox.plot.bars, shutbox.survey
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) == {"aliases", "api", "support", "game", "solvers", "flip"}
+
+
+@pytest.mark.parametrize("value", [1523 / 20000, 0.125, 0.3, 0.9999, 0.01, 1 / 4.25, 0.005, 1.0])
+def test_words_ranks_and_ties_survive_a_nudge_of_a_few_ulps(value):
+    near = pd.Series([value * (1 + ulps * 2.0**-52) for ulps in range(-4, 5)])
+    forms = words.percent, words.number, words.fixed, words.points, words.one_in, words.how_often
+    for form in *forms, words.odds, lambda chance: words.percent(chance, 0):
+        assert near.map(form).nunique() == 1, form
+    assert Export(near.to_frame("x"), "{:.2%}".format).text["x"].nunique() == 1
+    assert set(ranked(near.to_frame("value"))["rank"]) == {1} and len(highest(near)) == len(near)
+    assert words.fixed(-1e-17, sign="+") == words.fixed(1e-17, sign="+") == "0.00"

@@ -1,7 +1,7 @@
 """The notebooks at other parameters and run out of order: their numbers, words and figures."""
 
-import ast
 import re
+import symtable
 
 import brute
 import matplotlib.style
@@ -10,6 +10,9 @@ from conftest import snapshot
 from reader import Reader, layout_faults
 
 from shutbox import Dice, Rules, evaluate, flip, match, series, solve, survey, winnable
+from shutbox.analysis import caching
+from shutbox.flip.game import Game
+from shutbox.game.table import Table
 from shutbox.report import draw
 from shutbox.report.notebook import Report
 from shutbox.run import catalogue
@@ -164,41 +167,39 @@ def test_no_cell_leans_on_numbers_that_another_left(name):
     assert [used.run(place) for place in reversed(places)] == expected[::-1]
 
 
-@pytest.mark.parametrize("notebook", catalogue.built_in(), ids=lambda notebook: notebook.name)
-def test_no_cell_reuses_the_name_of_a_parameter(notebook):
-    for source in Reader(notebook.name).cells[2:]:
-        scoped = (ast.FunctionDef, ast.Lambda, ast.comprehension)
-        waiting, bound = [ast.parse(source)], set()
-        while waiting:
-            if isinstance(node := waiting.pop(), ast.Name) and isinstance(node.ctx, ast.Store):
-                bound.add(node.id)
-            waiting += [] if isinstance(node, scoped) else ast.iter_child_nodes(node)
-        assert bound.isdisjoint([*notebook.defaults, "rules", "report"])
+@slow
+@pytest.mark.parametrize("name", [*EXPECTED, "flip_game"])
+@pytest.mark.parametrize("box", [{}, {"tiles": 4, "dice": "1d20", "cards": 3, "flip_dice": "2d2"}])
+def test_nothing_printed_hangs_on_the_last_bits(name, box, tmp_path, monkeypatch):
+    """Another processor is played by nudging the chance of every throw."""
+    monkeypatch.setattr(caching, "_IMPORTED_AT", 0)  # nothing is stored
+    printed = []
+    for ulps in -2, 2:
+        monkeypatch.setattr(caching, "_last_edit", lambda ulps=ulps: 9 + ulps)  # or remembered
+        with monkeypatch.context() as patch:
+            for kind in Table, Game:
+
+                def nudged(self, *args, start=kind.__init__, ulps=ulps):
+                    start(self, *args)
+                    self.chances = self.chances * (1 + ulps * 2.0**-53)
+
+                patch.setattr(kind, "__init__", nudged)
+            reader = Reader(name, games=200, **box)
+            prose = reader.run()
+        texts = {k: v for k, v in snapshot(tmp_path).items() if k.endswith((".md", ".tex"))}
+        printed.append(texts | {"prose": prose})
+    assert printed[0] == printed[1]
 
 
-def test_a_notebook_as_people_use_it(tmp_path):
-    reader = Reader("strategies", tiles=5, games=100)
-    reader.scope |= {"cards": 8, "players": ["Ann", "Bo"]}  # left by the user
-    reader.run()
-    assert reader.results["optimal"] == solve(Rules(5)).value and not reader.faults
-    before, results = snapshot(tmp_path), reader.results
-
-    assert "run all cells" in reader.run(1, -1)
-    assert snapshot(tmp_path).keys() == before.keys() and reader.results == results
-
-    for change in {"rules": Rules()}, {"tiles": 6}:
-        reader.run(0, 1)
-        reader.scope |= change
-        with pytest.raises(ValueError, match="has changed since the set-up cell ran"):
-            reader.run(reader.cell_with("def my_strategy"))
-
-    reader.run(0, 1)
-    reader.scope["move"] = (1, 4)  # as a loop leaves it
-    assert "yours" in reader.run(reader.cell_with("def my_strategy"))
-    with pytest.raises(ValueError, match="Unknown move") as refused:
-        reader.run(1)
-    assert "run all cells" in refused.value._render_traceback_()[1]
-    assert len(refused.value._render_traceback_()) == 2
+@pytest.mark.parametrize("name", [*EXPECTED, "flip_game"])
+def test_later_cells_read_no_variable_of_the_parameters_cell(name):
+    [notebook] = catalogue.find([name])
+    cells = symtable.symtable("\n".join(Reader(name).cells[1:]), name, "exec")
+    waiting, used = [cells], set()
+    while waiting:
+        waiting += (scope := waiting.pop()).get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_global() or scope is cells}
+    assert "report" in used and used.isdisjoint([*notebook.defaults, "rules"])
 
 
 def test_a_report_reads_what_is_meant():

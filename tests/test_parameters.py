@@ -1,11 +1,13 @@
 """Values as people type them, and files as editors save them."""
 
+from pathlib import Path
+
 import pytest
-from conftest import ROOT
+from conftest import ROOT, write_notebook
 from papermill import inspect_notebook
 
-from shutbox.report.own_values import like
-from shutbox.report.parameters import READERS, read, slug
+from shutbox.report.parameters import PARAMETERS, read, slug
+from shutbox.report.user_parameters import like
 from shutbox.run import catalogue
 from shutbox.run.parameter_files import read_file
 
@@ -149,11 +151,14 @@ def test_every_parameter_is_read_explained_listed_and_seen_by_papermill(cli):
     for notebook in catalogue.built_in():
         assert list(inspect_notebook(str(notebook.path))) == list(notebook.defaults)
         for name, meaning in notebook.meanings.items():
-            assert name in READERS and meaning and meaning in listing
+            assert name in PARAMETERS and meaning and meaning in listing
+            usual = PARAMETERS[name].default
+            assert name == "games" or read(name, notebook.defaults[name]) == usual
 
 
 def test_folder_names_are_safe_and_distinct():
     values = [7, [7], "../x", "..x", "A", "a", "x" * 300]
+    values += map(Path, ["games.csv", "mon/games.csv", "tue/games.csv"])
     names = [slug({"tiles": value}) for value in values]
     assert len(set(names)) == len(values) and names[0] == "tiles-7" and slug({}) == "default"
     assert all("/" not in name and "." not in name and len(name) < 90 for name in names)
@@ -173,6 +178,9 @@ def test_a_name_without_a_value_is_refused_unless_a_preset_can_fill_it():
         (["01"], "[3, 4.50]", ["3", "4.50"]),
         ([1, 2], "3, 4.5", [3, 4.5]),
         ([], "a,1", ["a", 1]),
+        (None, "[-1, 1]", [-1, 1]),
+        (None, "{'a': (1, 2)}", {"a": (1, 2)}),
+        (None, "[draft]", "[draft]"),
         ((1, 2), "3,4,5", (3, 4, 5)),
         (("a", 1), "(07, 07)", ("07", 7)),
         ([(1, 2)], "[(3, 4), (5, 6)]", [(3, 4), (5, 6)]),
@@ -189,3 +197,18 @@ def test_each_die_is_loaded_from_a_file_in_both_games(tmp_path):
     (tmp_path / "p").write_text("weights:\n  - [1, 1, 1, 1, 1, 2]\n  - [2, 1, 1, 1, 1, 1]\n")
     given = catalogue.assign(catalogue.find(["1", "4"]), read_file(tmp_path / "p")[0])
     assert [*given.values()] == [{"weights": [[1, 1, 1, 1, 1, 2], [2, 1, 1, 1, 1, 1]]}] * 2
+
+
+@pytest.mark.parametrize(
+    ("code", "ours"),
+    [
+        ('from shutbox.report.notebook import begin\nr = begin(\n  "x",\n  globals(),\n)', True),
+        ('from shutbox.report.notebook import begin as b\nx = !ls\nb("x", vars())', True),
+        ('%%time\nimport shutbox.report.notebook as n\nn.begin(name="x", cell=globals())', True),
+        ('import shutbox\n# begin("x", globals())\ndatabase.begin()', False),
+        ('print("import shutbox")\nbegin("x", globals())', False),
+    ],
+)
+def test_a_call_of_begin_is_found_however_it_is_written(tmp_path, code, ours):
+    [notebook] = catalogue.find([str(write_notebook(tmp_path / "a.ipynb", "log = None", code))])
+    assert notebook.read("log", "a.csv") == (Path("a.csv") if ours else "a.csv")

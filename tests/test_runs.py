@@ -12,12 +12,13 @@ import time
 from functools import partial
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 import pytest
 from conftest import COMMAND, ROOT, quick_and_slow, shutbox, snapshot, write_notebook
 
-from shutbox.report import declared
-from shutbox.run import catalogue, folder, nursery
+from shutbox.report import notebook_file
+from shutbox.run import catalogue, folder, launcher
 
 REPORTING = """
 import os, sys, time
@@ -297,7 +298,9 @@ def test_a_run_and_a_sweep_do_not_replace_each_other(cli, mine, tmp_path):
 
 def test_other_notebooks_beside_the_built_in_ones_are_not_among_them(cli, tmp_path, monkeypatch):
     for name in "01_dice", "01_dice-Copy1", "Untitled":
-        (tmp_path / f"{name}.ipynb").write_bytes((declared.HOME / "01_dice.ipynb").read_bytes())
+        (tmp_path / f"{name}.ipynb").write_bytes(
+            (notebook_file.HOME / "01_dice.ipynb").read_bytes()
+        )
     monkeypatch.setattr(catalogue, "HOME", tmp_path)
     assert cli("list")[0] == 0 and [notebook.name for notebook in catalogue.find([])] == ["01_dice"]
 
@@ -314,7 +317,7 @@ def test_a_full_disk_is_named_and_is_no_bad_input(cli, mine, tmp_path, monkeypat
 
 @pytest.mark.slow
 def test_kernels_also_start_without_forking(cli, mine, monkeypatch):
-    monkeypatch.setattr(nursery, "FORKS", False)
+    monkeypatch.setattr(launcher, "FORKS", False)
     assert cli("run", mine, "--out", "out")[0] == 0
     assert "kernel died" in cli("run", mine, "-p", "mode", "crash", "--out", "out")[2]
 
@@ -340,7 +343,7 @@ sys.exit(main(["sweep", "mine.ipynb", "--over", "mode", *map(str, range(30)), "-
 
 
 def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_path):
-    text = (declared.HOME / "01_dice.ipynb").read_text(encoding="utf-8")
+    text = (notebook_file.HOME / "01_dice.ipynb").read_text(encoding="utf-8")
     own = "def top_face(throw):\\n    return [max(throw)]\\nmove = top_face"
     (tmp_path / "own.ipynb").write_text(text.replace("move = None", own), encoding="utf-8")
     assert cli("run", "own.ipynb", "-p", "tiles", 4, "-p", "formats", "png", "--out", "A")[0] == 0
@@ -392,3 +395,69 @@ print(matplotlib.rcParams["font.size"], len(read_log(report["log"])))"""
     assert printed(tmp_path / "B") == "9.0 1" and snapshot(tmp_path / "B") == snapshot(
         tmp_path / "A"
     )
+
+
+def test_a_sweep_keeps_files_of_one_name_apart(cli, tmp_path):
+    code = """from shutbox import read_log
+from shutbox.report.notebook import begin
+report = begin("own", globals())
+report.headline("throws", len(read_log(report["log"])), "Throws", str)
+report.finish()"""
+    write_notebook(tmp_path / "own.ipynb", "log = None\nformats = 'svg'", code)
+    for day, text in {"mon": "3,4\n", "tue": "3,4\n5,6\n"}.items():
+        (tmp_path / day).mkdir()
+        (tmp_path / day / "games.csv").write_text(text)
+    over = ["--over", "log", "mon/games.csv", tmp_path / "tue/games.csv"]
+    assert cli("sweep", "own.ipynb", *over, "--out", "S")[0] == 0
+    table = pd.read_csv(tmp_path / "S" / "sweep.csv")
+    assert table[["log", "value"]].values.tolist() == [["mon-games.csv", 1], ["tue-games.csv", 2]]
+    assert len(list(tmp_path.glob("S/*/inputs/*-games.csv"))) == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_private_files_stay_out_of_a_run_and_every_file_is_named(cli, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (home / "closed").mkdir()
+    copied = {"open.txt", "updated.txt", "matplotlibrc", "lib.ipynb", "pic.png"}
+    kept_out = {".env": "hidden", "link": "hidden", "away": "outside", "../other.txt": "outside"}
+    kept_out |= {"credentials.json": "closed to", "closed/x": "closed to", "redone": "changed it"}
+    for name in copied | kept_out.keys() - {"link", "away"}:
+        (home / name).write_text("")
+        (home / name).chmod(0o600 if name == "credentials.json" else 0o644)
+        os.utime(home / name, (1, 1))
+    (home / "closed").chmod(0o700)
+    (home / "link").symlink_to(".env")
+    (home / "away").symlink_to("../other.txt")
+    write_notebook(home / "lib.ipynb", "from_lib = 1")
+    code = f"[open(name).read() for name in {['open.txt', *kept_out]}]\nopen('updated.txt', 'r+')\n"
+    code += "open('redone', 'w').write('x'), open('new', 'w').close(), open('new')\n%run lib.ipynb"
+    picture = nbformat.v4.new_markdown_cell("![a][ref]\n\n[ref]: pic.png")
+    write_notebook(home / "own.ipynb", "n = 1", code, picture)
+    code, _, err = cli("run", home / "own.ipynb", "--out", "A")
+    assert code == 0 and snapshot(tmp_path / "A" / "notebooks").keys() == {"own.ipynb", *copied}
+    assert set(re.findall(r"Copied (\S+)", err)) == copied
+    passed = dict(re.findall(r"Did not copy (\S+), .*: (.*)", err))
+    assert passed.keys() == kept_out.keys() and all(kept_out[n] in passed[n] for n in passed)
+    assert not (tmp_path / "A" / "lib.html").exists()
+
+
+def test_a_value_holds_in_every_cell_tagged_parameters(cli, tmp_path):
+    second = nbformat.v4.new_code_cell("b = 2\nc = 2", metadata={"tags": ["parameters"]})
+    write_notebook(tmp_path / "own.ipynb", "a = 1\nb = 1", "d = a", second, "print(a, b, c, d)")
+    assert cli("run", "own.ipynb", "-p", "a", 6, "-p", "b", 7, "-p", "c", 8, "--out", "A")[0] == 0
+    assert printed(tmp_path / "A") == "6 7 8 6"
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"), [("%nonsense", "`%nonsense`"), ("import sys; sys.exit(0)", "sys.exit(0)")]
+)
+def test_a_notebook_that_stops_early_says_why(cli, tmp_path, cell, cause):
+    write_notebook(tmp_path / "own.ipynb", "n = 1", cell, "print(n)")
+    code, out, err = cli("run", "own.ipynb", "--out", "A")
+    assert (code, out) == (1, "") and cause in err and "cell 2" in err
+
+
+def test_an_output_that_a_page_cannot_show_is_named(cli, tmp_path):
+    write_notebook(tmp_path / "own.ipynb", "n = 1", "display({'application/pdf': ''}, raw=True)")
+    assert cli("run", "own.ipynb", "--out", "A")[0] == 0
+    assert "cannot show application/pdf" in (tmp_path / "A" / "own.html").read_text()

@@ -6,8 +6,8 @@ A question that has no answer raises `DoesNotApply` or `TooLarge`.
 """
 
 from .boards import survey
+from .caching import best_play
 from .frames import headed, highest, lowest, method
-from .lessons import exceptions
-from .memory import best_play
+from .improvements import exceptions
 
 __all__ = ["best_play", "exceptions", "headed", "highest", "lowest", "method", "survey"]

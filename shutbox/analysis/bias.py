@@ -49,7 +49,10 @@ class Fairness:
 def fairness(
     faces: Iterable[int] | None = None, sides: int = 6, *, counts: Iterable[int] | None = None
 ) -> Fairness:
-    """Test one die, from the `faces` that it showed or from the `counts` of each.
+    """Test one die with this many `sides`, from the `faces` that it showed or the `counts` of
+    each.
+
+    Returns a `Fairness`, with Pearson's statistic and its p-value.
 
     >>> round(fairness(counts=[3407, 3631, 3176, 2916, 3448, 3422]).statistic, 2)
     94.19
@@ -119,7 +122,7 @@ def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
 
 
 def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
-    """How often each die showed each face, with intervals."""
+    """How often each die of `tests`, as `examine` gives them, showed each face, with intervals."""
     if not tests:
         raise limits.DoesNotApply("A die with one side cannot be unfair.")
     rows = [
@@ -131,7 +134,7 @@ def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
 
 
 def verdict(test: Fairness, short: bool = False) -> str:
-    """What a test shows, and what it could have missed."""
+    """In Markdown: what a `test` of a die shows and, unless `short`, what it could have missed."""
     shares, p = face_shares({"": test}), test.p_value
     finding = "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
     if short:
@@ -146,9 +149,8 @@ def verdict(test: Fairness, short: bool = False) -> str:
 
 
 def win_chance(rules: Rules, tests: dict[str, Fairness]) -> tuple[float, float, float]:
-    """The best win chance if the dice are as counted, and its 95% interval by the delta method.
-
-    One die stands for all of them.
+    """The best win chance under `rules` if the dice are as counted in `tests`, and the two ends
+    of its 95% interval, by the delta method. One die stands for all of them.
     """
     Table(rules).check_size("Trying these dice")
     counts = [np.array(test.weights) for test in tests.values()]

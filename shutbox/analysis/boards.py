@@ -13,8 +13,8 @@ from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
 from ..support.words import dice_count, spans
+from .caching import best_play, remembered
 from .frames import difference
-from .memory import best_play, remembered
 
 
 def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
         "value": solution.values(boards),
         "dice": np.array(table.rules.dice_counts)[policy.dice(boards)],
     }
-    stuck = np.where(allowed, (1 - table.playable(boards)).round(14) + 0.0, np.nan)
+    stuck = np.where(allowed, (1 - table.playable(boards)).round(12) + 0.0, np.nan)
     values = solution.dice_values(boards)
     for row, name in enumerate(("all", "one")):
         columns[f"stuck_{name}"] = stuck[row] if row < len(allowed) else np.nan
@@ -75,8 +75,9 @@ def _some_boards(table: Table) -> Array:
 
 @remembered
 def every_board(rules: Rules) -> pd.DataFrame:
-    """The survey of perfect play, with the `risk` that its next throw ends the game and the `gain`
-    from throwing one die (NaN without the choice)."""
+    """The `survey` of perfect play under `rules`, with the `risk` that its next throw ends the
+    game and the `gain` from throwing one die (NaN without the choice).
+    """
     frame = survey(best_play(rules), sample=True)
     return frame.assign(
         risk=frame["stuck_all"].where(frame["dice"] == rules.dice.count, frame["stuck_one"]),
@@ -85,13 +86,15 @@ def every_board(rules: Rules) -> pd.DataFrame:
 
 
 def scope(rules: Rules) -> str:
-    """What a claim about `every_board` covers."""
+    """What `every_board` covers under `rules`, in words: "the 510 boards"."""
     frame = every_board(rules)
     return f"{'the' if frame.attrs['complete'] else 'a sample of'} {len(frame):,} boards"
 
 
 def extremes(rules: Rules) -> pd.DataFrame:
-    """A safest and a riskiest board for each of the smallest numbers of open tiles."""
+    """The rows of `every_board` for a safest and a riskiest board under `rules`, for each of the
+    smallest numbers of open tiles, with a `label`.
+    """
     frame = every_board(rules)
     risks = frame.groupby("open")["risk"].agg(safest="idxmin", riskiest="idxmax").head(4)
     labels = [f"{count} open, {word}" for count in risks.index for word in risks]
@@ -99,7 +102,9 @@ def extremes(rules: Rules) -> pd.DataFrame:
 
 
 def dice_choices(rules: Rules) -> pd.DataFrame:
-    """The boards on which the number of dice is a choice that matters, and which is `better`."""
+    """The rows of `every_board` on which `rules` give a choice of dice that matters, and which
+    is `better`.
+    """
     frame = every_board(rules).dropna(subset="gain")
     if frame.empty:
         raise limits.DoesNotApply("These rules never let you choose the number of dice.")
@@ -110,7 +115,7 @@ def dice_choices(rules: Rules) -> pd.DataFrame:
 
 
 def dice_advice(rules: Rules) -> str:
-    """When to take one die, in a sentence; or nothing, if it never matters."""
+    """When to take one die under `rules`, in a sentence; or nothing, if it never matters."""
     frame = every_board(rules)
     one, more = (frame["total"][sign * frame["gain"] > 0] for sign in (1, -1))
     if one.empty:

@@ -14,10 +14,10 @@ from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import simulate
 from ..support import limits
 from ..support.limits import DoesNotApply, TooLarge
-from ..support.results import Estimate
+from ..support.results import Estimate, steady
 from ..support.words import titled
+from .caching import best_play, remembered, stored
 from .frames import difference, ranked
-from .memory import best_play, remembered, stored
 
 VARIANTS = {name: Rules.preset(name) for name in PRESETS} | {"18 tiles, 3d6": Rules(18, "3d6")}
 DICE = ("1d6", "2d4", "1d12", "2d6", "3d4", "2d8", "3d6", "1d20", "2d10", "4d6")
@@ -26,12 +26,13 @@ PUBLISHED = Path(__file__).with_name("published.csv")
 
 @stored
 def wins(rules: Rules) -> float:
-    """The best win chance."""
+    """The best win chance under `rules`."""
     return 0.0 if Table(rules).stuck else float(solve(rules).value)
 
 
 @stored
 def least_score(rules: Rules) -> float:
+    """The lowest mean sum of the open tiles that any play can reach under `rules`."""
     return float(solve(rules, "sum").value)
 
 
@@ -41,7 +42,9 @@ def _random_wins(rules: Rules) -> float:
 
 
 def random_play(rules: Rules, games: int, seed: int, big_boxes: bool) -> float | Estimate:
-    """The win chance of random play: on a very large box sampled, unless asked otherwise."""
+    """The win chance of random play under `rules`. On a very large box it is sampled, from this
+    many `games` and this `seed`, unless `big_boxes` is set.
+    """
     exact = big_boxes or Table(rules).board_count <= limits.FOLLOWED_BOARDS
     return _random_wins(rules) if exact else simulate(rules, "random", games, seed)
 
@@ -59,10 +62,10 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     """The named variants and `rules` (marked `yours`), easiest first. Without `big_boxes`, the
     largest get only their win chance."""
     boxes = VARIANTS if rules in VARIANTS.values() else VARIANTS | {"your rules": rules}
-    usual, rows = str(Rules()).split("; "), []
+    usual, rows = Rules().clauses(), []
     for name, box in boxes.items():
         full = big_boxes or Table(box).board_count <= limits.FOLLOWED_BOARDS
-        changes = "; ".join(part for part in str(box).split("; ") if part not in usual)
+        changes = "; ".join(part for part in box.clauses() if part not in usual)
         random = _random_wins(box) if full else np.nan
         score = least_score(box) if full or box == rules else np.nan
         rows.append((name, changes or "none", box == rules, wins(box), random, score))
@@ -72,7 +75,9 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
 
 
 def one_die_rules(rules: Rules) -> pd.DataFrame:
-    """The best win chance under each one-die rule, `optional` and `forced`."""
+    """The best win chance (`value`) when `rules` take each one-die rule (`when`), optional and
+    forced (`way`).
+    """
     if rules.dice.count == 1:
         raise DoesNotApply("These rules have only one die to begin with.")
     rows = {}
@@ -88,7 +93,9 @@ def one_die_rules(rules: Rules) -> pd.DataFrame:
 
 
 def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
-    """The best win chance under each built-in move rule and your `own`; NaN if it cannot be."""
+    """The best win chance (`value`) when `rules` take each built-in move rule, and each of your
+    `own`, given as name=function. NaN if the two do not go together.
+    """
     Table(rules).check_size("Comparing move rules", limits.FOLLOWED_BOARDS)
     moves = {name: name for name in MOVE} | own
     if rules.move not in moves.values():
@@ -99,23 +106,27 @@ def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
 
 @remembered
 def in_play(rules: Rules) -> Evaluation:
-    """What perfect play meets with: its `turns` and the tiles `left_open`."""
+    """The `evaluate` of perfect play under `rules`: the exact distribution of scores, of
+    `turns`, and of the tiles `left_open`.
+    """
     Table(rules).check_size("Following every game", limits.FOLLOWED_BOARDS)
     return evaluate(rules, best_play(rules))
 
 
 def second_chance(rules: Rules) -> float:
-    """The best win chance when one unplayable throw is forgiven."""
+    """The best win chance under `rules` when one unplayable throw is forgiven."""
     Table(rules).check_size("A second chance")
     first = best_play(rules)
     return abs(float(solve(rules, lambda board: -first.value_of(board)).value))
 
 
 def payouts(rules: Rules) -> tuple[float, float]:
-    """The payout on a stake of 1 that is fair to perfect play, and the round sum below it."""
+    """The payout on a stake of 1 that is fair to perfect play under `rules`, and the round sum
+    below it.
+    """
     if not (chance := wins(rules)):
         raise DoesNotApply("This box cannot be shut, so no payout is fair.")
-    fair = float(f"{1 / chance:.12g}")
+    fair = steady(1 / chance)
     unit = 10 ** np.floor(np.log10(fair))
     return fair, float(fair // unit * unit)
 
@@ -125,7 +136,7 @@ def _plain(rules: Rules) -> Rules:
 
 
 def shared_rules(rules: Rules) -> str:
-    """What the boxes of `dice_and_tiles` have in common."""
+    """What the boxes of `dice_and_tiles` have in common under `rules`, in words."""
     clauses = _plain(rules).replace(dice="2d6").clauses("a die's top face")
     return "; ".join(["one row; fair dice", *clauses[2:]])
 
@@ -133,7 +144,9 @@ def shared_rules(rules: Rules) -> str:
 @remembered
 def dice_and_tiles(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     """The best win chance for tiles 1 to n (columns) with fair dice (rows), under the move and
-    one-die rules of `rules`. NaN where those do not fit the dice, or allow too many moves."""
+    one-die rules of `rules`. NaN where those do not fit the dice, or allow too many moves.
+    `big_boxes` takes n up to 24, and not 18.
+    """
     base = _plain(rules).replace(tiles=1, dice="1d6")
     sizes = range(1, 25 if big_boxes else 19)
     return pd.DataFrame([_row(base, d, sizes) for d in DICE], pd.Index(DICE, name="Dice"), sizes)
@@ -145,14 +158,18 @@ def _row(base: Rules, dice: str, sizes: range) -> list[float]:
 
 
 def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.DataFrame:
-    """The boxes of `dice_and_tiles` that can be shut, nearest to the `wanted` win chance first."""
+    """The boxes of `dice_and_tiles` (see there for `rules` and `big_boxes`) that can be shut,
+    nearest to the `wanted` win chance first.
+    """
     grid = dice_and_tiles(rules, big_boxes).reset_index()
     frame = grid.melt("Dice", var_name="Tiles", value_name="Wins").query("Wins > 0")
     return frame.sort_values("Wins", kind="stable", key=lambda w: (w - wanted).abs().round(12))
 
 
 def fewest_fails(rules: Rules) -> pd.DataFrame:
-    """The positions in which no move with the fewest tiles wins as often as the best move."""
+    """A table of the positions under `rules` in which no move with the fewest tiles wins as
+    often as the best move.
+    """
     best, rows = best_play(rules), []
     table, boards = best.table, best.table.every_board()
     for offer, label in enumerate(offer_labels(table)):
@@ -172,7 +189,7 @@ def beside_published(ours: dict[str, Any]) -> pd.DataFrame:
     rows = []
     for quantity, theirs, source in pd.read_csv(PUBLISHED, dtype=str).to_numpy():
         decimals = len(theirs.rstrip("%").partition(".")[2])
-        mine = f"{ours[quantity]:.{decimals}{'%' if theirs.endswith('%') else 'f'}}"
+        mine = f"{steady(ours[quantity]):.{decimals}{'%' if theirs.endswith('%') else 'f'}}"
         a, b = (int(text.rstrip("%").replace(".", "")) for text in (theirs, mine))
         rows.append((quantity, theirs, mine, source, abs(a - b)))
     return pd.DataFrame(rows, columns=["Quantity", "Published", "Ours", "Source", "apart"])

@@ -6,14 +6,16 @@ from ..game.rules import Rules
 from ..game.table import Table
 from ..solvers.series import Series, series
 from ..support import limits
-from ..support.words import counted, points, titled
+from ..support.results import steady
+from ..support.words import counted, fixed, points, titled
+from .caching import best_play, remembered, stored
 from .frames import difference
-from .memory import best_play, remembered, stored
 
 RIVALS = ("highest", "random")
 
 
 def versus(rival: str) -> str:
+    """A label for a `rival`, which is the name of a strategy: "Against random play"."""
     return f"Against {titled(rival).lower()}"
 
 
@@ -23,7 +25,9 @@ def _check(rules: Rules) -> None:
 
 @remembered
 def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
-    """An evening among players who all play for the lowest mean score."""
+    """The `series` under `rules` of this many `players`, who all play for the lowest mean by
+    `scoring`. `ending` is one of rounds=, out_at= and stop_at=.
+    """
     _check(rules)
     return series(rules, [best_play(rules, scoring)] * players, scoring=scoring, **ending)
 
@@ -37,8 +41,9 @@ def _duel(rules: Rules, scoring: str, first: str, second: str, rounds: int) -> f
 
 
 def skill(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
-    """The share that perfect play for the score takes from each `rival`, over `rounds` and over
-    other numbers of rounds, up to 200 or as far as the limits allow."""
+    """The `share` that perfect play for `scoring` takes from each `rival` under `rules`, over
+    `rounds` and over other numbers of rounds, up to 200 or as far as the limits allow.
+    """
     rows = [(r, rounds, _duel(rules, scoring, "score", r, rounds)) for r in RIVALS]
     for length in sorted({1, 2, 3, 5, 10, 20, 50, 100, 200} - {rounds}):
         try:
@@ -50,7 +55,9 @@ def skill(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
-    """The first seat's `share` by who watches the scoreboard, and a lone watcher's `gain`."""
+    """For two seats over `rounds` under `rules` and `scoring`: the first seat's `share` by who
+    is `watching` the scoreboard, and a lone watcher's `gain`.
+    """
     cases = {
         "Nobody": ("score", "score"),
         "The first seat": ("scoreboard", "score"),
@@ -63,17 +70,20 @@ def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def skill_shows(shares: "pd.Series[float]") -> str:
-    """The first of these numbers of rounds at which the better player takes two pots in three."""
-    if len(enough := shares.index[shares >= 2 / 3]):
+    """A sentence on when the better player has two pots in three, from its `shares` by number of
+    rounds.
+    """
+    if len(enough := shares.index[shares.map(steady) >= steady(2 / 3)]):
         return f"It has two thirds of the pot within {counted(enough[0], 'round')}."
     return f"Even after {counted(shares.index[-1], 'round')} it has less than two thirds."
 
 
 def worth_watching(gain: float) -> str:
+    """A verdict, in Markdown, on the `gain` in share from watching the scoreboard."""
     if not gain:
         return "**It does not pay at all.** Playing for the lowest mean score is just as good."
-    verdict = "It barely pays" if gain < 0.01 else "It pays"
+    verdict = "It barely pays" if steady(gain) < 0.01 else "It pays"
     return (
         f"**{verdict}.** Against a player who does not watch, it gains at most {points(gain)} "
-        f"percentage points of the pot: one more pot in {1 / gain:,.0f} evenings."
+        f"percentage points of the pot: one more pot in {fixed(1 / gain, 0)} evenings."
     )

@@ -6,9 +6,10 @@ import pandas as pd
 from .. import flip
 from ..game.dice import Dice
 from ..support.limits import TooLarge
-from ..support.words import summed
+from ..support.results import steady
+from ..support.words import fixed, summed
+from .caching import remembered, stored
 from .frames import chances, share_of
-from .memory import remembered, stored
 
 LISTED_CARDS = 14  # few enough states to go through one by one
 best_play = remembered(flip.solve)
@@ -20,9 +21,10 @@ def _quick(best: flip.Solution) -> bool:
 
 
 def proven(best: flip.Solution, turns: float) -> str:
-    """Turns, with no more decimals than the solution's bounds support."""
-    low, high = best.bounds
-    return f"{turns:,.{int(np.clip(-np.log10(high - low) - 1, 0, 6))}f}"
+    """A number of `turns` as text, with no more decimals than the bounds of the solution `best`
+    support.
+    """
+    return fixed(turns, int(np.clip(round(-np.log10(best.accuracy)) - 1, 0, 6)))
 
 
 def play_of(best: flip.Solution) -> pd.DataFrame:
@@ -36,7 +38,9 @@ def play_of(best: flip.Solution) -> pd.DataFrame:
 
 
 def bounds(cards: int, dice: Dice) -> pd.DataFrame:
-    """The bounds after each sweep of the `fast` method and, if it is quick enough, the `plain`."""
+    """For the flip game with this many `cards` and these `dice`: the `width` of the bounds after
+    each `sweep` of the fast `method` and, if it is quick enough, of the plain one.
+    """
     runs = {"fast": best_play(cards, dice)}
     if _quick(runs["fast"]):
         runs["plain"] = flip.solve(cards, dice, method="plain")
@@ -50,25 +54,31 @@ def bounds(cards: int, dice: Dice) -> pd.DataFrame:
 
 
 def lengths(cards: int, dice: Dice, games: int, seed: int) -> tuple[pd.DataFrame, flip.Simulation]:
-    """The chance of each length of game, exact if that is quick, and simulated games."""
+    """For the flip game with this many `cards` and these `dice`: the chance of each length of
+    game, exact if that is quick; and a simulation of up to `games` games from this `seed`.
+    """
     best = best_play(cards, dice)
     if best.expected_turns > 5000:
         raise TooLarge("These games are too long to follow or to simulate.")
     played = flip.simulate(cards, dice, best, int(min(games, 5e7 / best.expected_turns)), seed)
     shares, sampled = (best.turns(), None) if _quick(best) else (played.turns, played.games)
     frame = chances([(t, share_of(share, sampled)) for t, share in shares.items()], "turns")
-    frame["finished"] = frame["value"].cumsum()
+    frame["finished"] = frame["value"].cumsum().map(steady)
     return frame[(frame["value"] > 0) & (frame["finished"] - frame["value"] < 0.9999)], played
 
 
 def hard_cards(cards: int, dice: Dice) -> pd.DataFrame:
-    """How often each card is `named`, and the `turns` left when it alone is face up."""
+    """For the flip game with this many `cards` and these `dice`: how often each card is `named`,
+    and the `turns` left when it alone is face up.
+    """
     frame = flip.card_chances(cards, dice).to_frame("named")
     return frame.assign(turns=[best_play(cards, dice).value_of([card]) for card in frame.index])
 
 
 def turning_up(best: flip.Solution) -> pd.DataFrame:
-    """For each position where a card can be turned down: what turning one `up` instead `saves`."""
+    """For each position where a card can be turned down: what the solution `best` `saves` by
+    turning one `up` instead.
+    """
     if best.cards > LISTED_CARDS:
         raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
     policy, (low, high) = best.policy(), best.bounds
@@ -87,7 +97,9 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
 
 
 def simple_rules(cards: int, dice: Dice) -> pd.DataFrame:
-    """The expected `turns` of each strategy, and how many are `lost` against perfect play."""
+    """For the flip game with this many `cards` and these `dice`: the expected `turns` of each
+    strategy, and how many are `lost` against perfect play.
+    """
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
     best = best_play(cards, dice)

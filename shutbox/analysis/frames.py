@@ -28,7 +28,9 @@ def share_of(share: float, games: int | None) -> float | Estimate:
 
 
 def method(frame: pd.DataFrame, intervals: bool = True) -> str:
-    """How a frame's values were found, for a caption."""
+    """How the values of `frame` were found, for a caption. Set `intervals` to False if the
+    figure draws none.
+    """
     if frame["exact"].all():
         return "Exact values."
     if not intervals:  # none are drawn, so give the widest that any share could have
@@ -40,7 +42,9 @@ def method(frame: pd.DataFrame, intervals: bool = True) -> str:
 
 
 def headed(frame: pd.DataFrame, **heads: str) -> pd.DataFrame:
-    """The named columns, or index, under these headings. Sampled values bring their intervals."""
+    """A table of some columns of `frame`, or of its index. `heads` are column=heading, in order.
+    Sampled values bring their intervals.
+    """
     flat = frame.reset_index()
     if "value" in heads and "exact" in flat and not flat["exact"].all():
         heads |= {"low": "Low", "high": "High"}
@@ -54,11 +58,12 @@ def difference(a: Any, b: Any) -> Any:
 
 
 def highest(values: "pd.Series[Any]") -> list[Any]:
-    """Every label that ties for the highest value."""
+    """Every label of the Series `values` that ties for the highest value."""
     return list(values.index[difference(values, values.max()) == 0])
 
 
 def lowest(values: "pd.Series[Any]") -> list[Any]:
+    """Every label of the Series `values` that ties for the lowest value."""
     return highest(-values)
 
 

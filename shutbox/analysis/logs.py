@@ -38,7 +38,7 @@ class Layout(NamedTuple):
 
 
 def read_log(path: str | os.PathLike[str]) -> pd.DataFrame:
-    """A CSV, TSV or xlsx log, with a row for each throw.
+    """The CSV, TSV or xlsx log at `path`, as a frame with a row for each throw.
 
     The columns are `die_1`, `die_2` and so on, and those of `player`, `game` and `shut` (a tuple
     of tiles) that the file has. A die that was not thrown is missing.
@@ -53,15 +53,21 @@ def read_log(path: str | os.PathLike[str]) -> pd.DataFrame:
     return log.reset_index(drop=True)
 
 
+class AtLine(ValueError):
+    """A fault on one line of a log."""
+
+    def __init__(self, line: object, fault: object):
+        super().__init__(f"line {line}: {fault}")
+
+
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
     """Say where an error was found."""
     try:
         yield
     except ValueError as error:
-        kind = limits.TooLarge if isinstance(error, limits.TooLarge) else ValueError
-        joint = ", " if str(error).startswith("line ") else ": "
-        raise kind(f"{place}{joint}{error}") from None
+        kind = limits.TooLarge if isinstance(error, limits.TooLarge) else limits.Refused
+        raise kind(f"{place}{', ' if isinstance(error, AtLine) else ': '}{error}") from None
 
 
 def place_of(log: pd.DataFrame, row: Any) -> str:
@@ -132,7 +138,7 @@ def _headed(sheet: Sheet) -> Layout | None:
     columns = {f"die_{number}": place for number, place in enumerate(dice, 1)}
     for name in "player", "game", "shut":
         if kinds.count(name) > 1:
-            raise ValueError(f"line {line}: two columns are headed {name}. Rename one.")
+            raise AtLine(line, f"two columns are headed {name}. Rename one.")
         if name in kinds:
             columns[name] = kinds.index(name)
     if "shut" not in columns:
@@ -142,8 +148,8 @@ def _headed(sheet: Sheet) -> Layout | None:
     elif (spill := columns["shut"] + 1) < len(heads) and not heads[spill]:
         lines = rows.index[rows[spill].str.fullmatch(r"\d+b?")]
         if len(lines):
-            raise ValueError(
-                f"line {lines[0]}: the tiles run on into the next column. Put spaces between them."
+            raise AtLine(
+                lines[0], "the tiles run on into the next column. Put spaces between them."
             )
     return Layout(sheet, rows, columns)
 
@@ -204,9 +210,7 @@ def _throws(layout: Layout) -> pd.DataFrame:
     if "shut" in cells:
         log["shut"] = _read(cells["shut"], _tiles)
         if len(lines := log.index[~thrown & log["shut"].astype(bool)]):
-            raise ValueError(
-                f"line {lines[0]}: tiles are shut, but no die is thrown. Add the throw."
-            )
+            raise AtLine(lines[0], "tiles are shut, but no die is thrown. Add the throw.")
     return log[thrown]
 
 
@@ -218,8 +222,10 @@ def _read(cells: "pd.Series[str]", read: Callable[[str], Any]) -> "pd.Series[Any
     """Read each different text once."""
     known = {}
     for line, text in cells.drop_duplicates().items():
-        with blaming(f"line {line}"):
+        try:
             known[text] = read(unicodedata.normalize("NFKC", text))
+        except ValueError as error:
+            raise AtLine(line, error) from None
     return pd.Series([known[text] for text in cells.tolist()], cells.index)
 
 

@@ -28,8 +28,8 @@ from ..support.limits import DoesNotApply
 from ..support.results import shortfall
 from ..support.words import choice, listed, points, spaced, summed, titled
 from .bias import Fairness, dice_of
+from .caching import best_play
 from .logs import blaming, dice_columns, place_of, read_log
-from .memory import best_play
 
 _THROWS_ALONE = "This log has throws, but no column headed shut, and so no games to review."
 SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}
@@ -37,9 +37,11 @@ COLUMNS = ["player", "game", "board", "throw", "shut", "best", "luck", "skill"]
 
 
 def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.DataFrame:
-    """A row for each throw of a log: its board, the best move, and its luck and skill.
+    """A row for each throw of a `log` from `read_log`, played under `rules`: its board, the best
+    move, and its luck and skill.
 
-    Both are in the objective's units. An impossible throw or an illegal move is an error.
+    Both are in the units of the `objective`, which is as for `solve`. An impossible throw or an
+    illegal move is an error.
     """
     if not isinstance(log, pd.DataFrame) or not dice_columns(log):
         raise ValueError("A review needs the result of read_log(path), with a column for each die.")
@@ -89,7 +91,9 @@ def _rows(log: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def games_in(reviewed: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game of a review, with its `outcome`: won, lost or unfinished."""
+    """A row for each game that `review` has `reviewed`, with its `outcome`: won, lost or
+    unfinished.
+    """
     if reviewed.empty:
         raise DoesNotApply(_THROWS_ALONE)
     parts = reviewed.groupby(["player", "game"], sort=False)
@@ -102,7 +106,8 @@ def games_in(reviewed: pd.DataFrame) -> pd.DataFrame:
 
 
 def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
-    """Each player's finished games, in wins: `won` = `expected` + `luck` + `skill`.
+    """Each player's finished games among those `reviewed` under `rules`, in wins: `won` =
+    `expected` + `luck` + `skill`.
 
     `spread` is the standard deviation of the luck, over all the throws of those boards.
     """
@@ -115,7 +120,7 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     frame["spread"] **= 0.5
     frame["z"] = (frame["luck"] / frame["spread"].where(frame["spread"] > 1e-9)).fillna(0.0)
     words = ["very bad", "unusually bad", "ordinary", "unusually good", "very good"]
-    verdicts = [words[place] for place in np.searchsorted([-3, -2, 2, 3], frame["z"])]
+    verdicts = [words[place] for place in np.searchsorted([-3, -2, 2, 3], frame["z"].round(9))]
     return frame.assign(expected=frame["games"] * best_play(rules).value, verdict=verdicts)
 
 
@@ -132,10 +137,13 @@ def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
 
 
 def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFrame:
-    """The choices that gave up most, as rows for `plot.boards`: each, and then the better one."""
+    """The `most` costly choices among those `reviewed` under `rules`, as rows for `plot.boards`:
+    each, and then the better one.
+    """
     if reviewed.empty:
         raise DoesNotApply(_THROWS_ALONE)
-    slips = reviewed[reviewed["skill"] < 0].sort_values("skill", kind="stable")
+    slips = reviewed[reviewed["skill"] < 0]
+    slips = slips.sort_values("skill", kind="stable", key=lambda skill: skill.round(12))
     if slips.empty:
         raise DoesNotApply("Every choice in these games was a best one.")
     best, rows = best_play(rules), []
@@ -153,7 +161,9 @@ def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFra
 
 
 def log_of(rules: Rules, path: Path | None, count: int, seed: int) -> tuple[pd.DataFrame, str]:
-    """A log, or else a simulated one; and where it is from."""
+    """The log at `path`, and a sentence on where it is from. Without a path, three simulated
+    players play `count` games each under `rules`, from this `seed`.
+    """
     if path:
         return read_log(path), f"From {path.name}."
     who = listed(titled(strategy).lower() for strategy in SIMULATED.values())
@@ -162,7 +172,9 @@ def log_of(rules: Rules, path: Path | None, count: int, seed: int) -> tuple[pd.D
 
 
 def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
-    """The test of each die of a log, and the review of its games: empty for throws alone."""
+    """The test of each die of a `log`, and the `review` of its games under `rules`, which is
+    empty for throws alone.
+    """
     return dice_of(rules, log), review(rules, log) if "shut" in log else pd.DataFrame()
 
 
@@ -193,8 +205,10 @@ def simulated_log(
 
 
 def example_game(rules: Rules) -> pd.DataFrame:
-    """One game of perfect play, as rows for `plot.boards`. Of 300, it leaves the fewest tiles, then
-    repeats the fewest totals, and then shows most: one die as well, and moves of several tiles."""
+    """One game of perfect play under `rules`, as rows for `plot.boards`. Of 300, it leaves the
+    fewest tiles, then repeats the fewest totals, and then shows most: one die as well, and moves
+    of several tiles.
+    """
     played = review(rules, simulated_log(rules, {"": "optimal"}, 300, seed=1))
     turns: dict[int, list[dict[Any, Any]]] = {}
     for turn in played.to_dict("records"):

@@ -12,9 +12,9 @@ from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import Simulation, simulate
 from ..solvers.strategies import STRATEGIES, Strategy
 from ..support import limits
+from .caching import best_play, remembered
 from .frames import chances, difference, ranked
-from .lessons import exceptions
-from .memory import best_play, remembered
+from .improvements import exceptions
 
 THUMB = {
     "fewest": "Shut as few tiles as you can, and among those the highest.",
@@ -62,7 +62,10 @@ def _named(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def compare(rules: Rules, games: int = 100_000, seed: int = 1, **own: Strategy) -> pd.DataFrame:
-    """The named strategies and any of your own, by win chance and then by mean score."""
+    """A row for each named strategy under `rules`, and for each of your `own`, given as
+    name=function: by win chance (`value`), and then by `mean_score`. Whatever is sampled takes
+    `games` games, from this `seed`.
+    """
     frame = _named(rules, games, seed)
     if own:
         frame = pd.concat([frame, _measured(rules, own, min(games, 20_000), seed)])
@@ -70,7 +73,9 @@ def compare(rules: Rules, games: int = 100_000, seed: int = 1, **own: Strategy) 
 
 
 def beside_sample(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """`compare`, with simulated games beside each result, and the largest `miss` of any score."""
+    """`compare` under `rules`, with `games` games simulated from this `seed` beside each result,
+    and the largest `miss` of any score.
+    """
     frame, rows = compare(rules, games, seed), []
     for row in frame.to_dict("records"):
         player = best_play(rules) if row["strategy"] == "optimal" else row["strategy"]
@@ -82,19 +87,25 @@ def beside_sample(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def score_chances(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The chance of each final score (rows) under each named strategy."""
+    """The chance of each final score (rows) under `rules`, for each named strategy. Whatever is
+    sampled takes `games` games, from this `seed`.
+    """
     scores = compare(rules, games, seed)["scores"].to_dict()
     return pd.DataFrame(scores).fillna(0.0).sort_index().rename_axis("Score")
 
 
 def rule_of_thumb(rules: Rules, games: int, seed: int) -> str:
-    """The best of the simple named strategies. Sampled wins are too few, so then scores decide."""
+    """The name of the best simple strategy under `rules`. Sampled wins are too few, so then
+    scores decide. Whatever is sampled takes `games` games, from this `seed`.
+    """
     frame = compare(rules, games, seed).loc[lambda all: all["strategy"].isin(THUMB)]
     return str(frame.index[0] if frame["exact"].all() else frame["mean_score"].idxmin())
 
 
 def aims(rules: Rules) -> pd.DataFrame:
-    """Perfect play for each aim (rows), measured by its win chance and by each scoring."""
+    """Perfect play under `rules` for each aim (rows), measured by its win chance and by each
+    scoring.
+    """
     Table(rules).check_size("Measuring one aim by another", limits.FOLLOWED_BOARDS)
     scorings = SCORINGS if len(rules.board) < 100 else SCORINGS[:2]
     rows = {}
@@ -126,8 +137,10 @@ def _sums(board: Board) -> int:
 
 @remembered
 def advice(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """Advice that fits in a `sentence`, best first and, in a tie, simplest first. `player` follows
-    it, and `closed` is its share of the gap from the best rule of thumb to perfect play."""
+    """Advice for `rules` that fits in a `sentence`, best first and, in a tie, simplest first.
+    `player` follows it, and `closed` is its share of the gap from the best rule of thumb to
+    perfect play. Whatever is sampled takes `games` games, from this `seed`.
+    """
     thumb = rule_of_thumb(rules, games, seed)
     players: dict[str, Strategy] = {thumb: thumb}
     frame = compare(rules, games, seed).loc[[thumb]]
@@ -143,7 +156,9 @@ def advice(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def closing_the_gap(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The exceptions to the best rule of thumb, with the number `learned` and gap `closed`."""
+    """The `exceptions` to the best rule of thumb under `rules`, with the number `learned` and
+    the gap `closed`. Whatever is sampled takes `games` games, from this `seed`.
+    """
     thumb = rule_of_thumb(rules, games, seed)
     found = exceptions(rules, thumb, 400 if Table(rules).board_count <= 2**12 else 40)
     if found.empty:
@@ -153,7 +168,9 @@ def closing_the_gap(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def sheet_exceptions(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The few exceptions to the best `advice`; none if the box is too large to search."""
+    """The few `exceptions` to the best `advice` under `rules`; none if the box is too large to
+    search. Whatever is sampled takes `games` games, from this `seed`.
+    """
     if Table(rules).board_count > limits.LISTED_BOARDS:
         return pd.DataFrame(columns=["board", "throw", "usual", "better"])
     return exceptions(rules, advice(rules, games, seed)["player"].iloc[0], 6)

@@ -9,12 +9,14 @@ from ..game.dice import Dice, Throw
 from ..game.labels import throw_labels
 from ..game.rules import Rules
 from ..support.results import Estimate
+from .caching import best_play, remembered
 from .frames import chances
-from .memory import best_play, remembered
 
 
 def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
-    """For one die and for all: each total's exact `probability`, and its sampled share."""
+    """For one of the `dice` and for all: each total's exact `probability`, and its share of
+    `games` throws sampled from this `seed`.
+    """
     rng, rows = np.random.default_rng(seed), []
     for count in sorted({1, dice.count}):
         some, seen = dice.only(count), np.zeros(count * dice.sides + 1, dtype=int)
@@ -27,15 +29,16 @@ def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
 
 
 def opening_dice(rules: Rules) -> Dice:
-    """The dice that perfect play throws first."""
+    """The dice that perfect play throws first under `rules`."""
     best = best_play(rules)
     return rules.dice.only(next(iter(best.dice_at(best.table.start))))
 
 
 @remembered
 def openings(rules: Rules) -> pd.DataFrame:
-    """A row for each first throw that the rules tell apart: its `probability`, how many `moves` it
-    offers, the best `move` and its `value`, and the `second` best and its value."""
+    """A row for each first throw that `rules` tell apart: its `probability`, how many `moves` it
+    offers, the best `move` and its `value`, and the `second` best and its value.
+    """
     best, dice, rows = best_play(rules), opening_dice(rules), []
     labels, alike = throw_labels(best.table), dict[str, dict[Throw, int]]()
     for throw, weight in dice.throws().items():
@@ -51,7 +54,9 @@ def openings(rules: Rules) -> pd.DataFrame:
 
 
 def by_total(rules: Rules, column: str) -> "pd.Series[float]":
-    """The mean of a column of `openings`, given the total of the first throw."""
+    """The mean of a `column` of the `openings` under `rules`, given the total of the first
+    throw.
+    """
     first = openings(rules).set_index("total")
     weighted = first[column] * first["probability"]
     return weighted.groupby("total").sum() / first["probability"].groupby("total").sum()

@@ -17,7 +17,7 @@ from ..support.checks import Seed, generator, one_of, quote, whole
 from ..support.progress import progress
 from ..support.results import Z95, Array, Pairs, distribution
 from .game import Game
-from .iteration import Bounds, best_step, converge, fast, fixed_step, plain
+from .iteration import DEFAULT_TOLERANCE, Bounds, best_step, converge, fast, fixed_step, plain
 
 METHODS = {"fast": fast, "plain": plain}
 STRATEGIES = ("greedy", "rarest")
@@ -80,12 +80,22 @@ class Solution:
     def expected_turns(self) -> float:
         return sum(self.bounds) / 2
 
+    @property
+    def accuracy(self) -> float:
+        """A power of ten, from 1e-8 up, that the gap between the bounds does not exceed."""
+        low, high = self.bounds
+        return 10.0 ** math.ceil(math.log10(max(high - low, DEFAULT_TOLERANCE)))
+
     def value_of(self, face_up: Iterable[int]) -> float:
-        """The expected number of turns still to play with these cards face up."""
+        """The expected number of turns still to play with the cards `face_up`, a list of their
+        numbers.
+        """
         return float(self._values[self._chooser.game.read_state(face_up)])
 
     def advise(self, face_up: Iterable[int], throw: Iterable[int]) -> pd.DataFrame:
-        """The cards on offer, this strategy's choice first, and the expected turns after each."""
+        """The cards that the faces of `throw` offer with these cards `face_up`: this strategy's
+        choice first, and the expected turns after each.
+        """
         game = self._chooser.game
         state, offer = game.read_state(face_up), game.offer(self.dice.check(throw))
         bits, rows = [1 << (card - 1) for card in offer if state], []
@@ -135,17 +145,17 @@ class Solution:
         return distribution(tuple(enumerate(ends, 1))[self.cards - 1 :], "turns")
 
     def __repr__(self) -> str:
-        low, high = self.bounds
         return (
             f"<{self.strategy.capitalize()} play takes {self.expected_turns:.6f} turns on average, "
-            f"between {low:.10f} and {high:.10f} ({self.cards} cards, {self.dice})>"
+            f"proved to within {self.accuracy:g} ({self.cards} cards, {self.dice})>"
         )
 
 
 def solve(
     cards: int = 12, dice: Dice | str = "2d6", tolerance: float | None = None, method: str = "fast"
 ) -> Solution:
-    """The best play, with bounds less than `tolerance` apart.
+    """The best play in the flip game with this many `cards` and these `dice`, as a `Solution`
+    whose bounds are less than `tolerance` apart.
 
     The default tolerance is 1e-8, or as close as floating point can prove if that is wider.
     `method` is "fast" or "plain" (value iteration as in the textbook).
@@ -164,7 +174,8 @@ def solve(
 
 
 def evaluate(cards: int = 12, dice: Dice | str = "2d6", strategy: str = "greedy") -> Solution:
-    """How long a simple strategy takes, without sampling.
+    """How long a simple `strategy` takes in the flip game with this many `cards` and these
+    `dice`, without sampling. Returns a `Solution`.
 
     "greedy" turns down the highest card it can, and when it cannot, turns up the lowest.
     "rarest" does the same by how seldom the dice name a card, not by its number.
@@ -204,7 +215,9 @@ def simulate(
     games: int = 10_000,
     seed: Seed = None,
 ) -> Simulation:
-    """Play `games` games by a named strategy or a solution. The same seed gives the same result."""
+    """Play the flip game with this many `cards` and these `dice` `games` times, by a named
+    `strategy` or a solution. The same `seed` gives the same `Simulation`.
+    """
     game, rng = Game(cards, dice), generator(seed)
     games = whole("games", games, most=limits.GAMES)
     if strategy == "optimal":
@@ -235,5 +248,5 @@ def simulate(
 
 
 def card_chances(cards: int = 12, dice: Dice | str = "2d6") -> "pd.Series[float]":
-    """The chance that a throw names each card."""
+    """The chance that a throw of the `dice` names each of this many `cards`."""
     return pd.Series(Game(cards, dice).named, name="probability").rename_axis("card")

@@ -24,6 +24,10 @@ Throw = tuple[int, ...]
 Weights = tuple[int, ...]
 
 
+class WeightsDoNotFit(ValueError):
+    """The weights are for another number of dice, or of sides."""
+
+
 @dataclass(frozen=True, init=False)
 class Dice:
     """`count` dice with faces 1 to `sides`.
@@ -52,7 +56,7 @@ class Dice:
 
     @classmethod
     def parse(cls, dice: "Dice | str") -> "Dice":
-        """Dice from text such as "2d6" or "d20". Dice are passed through."""
+        """`dice` from text such as "2d6" or "d20". Dice are passed through."""
         if isinstance(dice, Dice):
             return dice
         found = re.fullmatch(r"\s*(\d{0,18})\s*[dD]\s*(\d{1,18})\s*", str(dice))
@@ -110,7 +114,7 @@ class Dice:
         return dict(sorted(found.items()))
 
     def totals(self, exact: bool = False) -> "pd.Series[Any]":
-        """The chance of each total."""
+        """The chance of each total; as fractions, if `exact`."""
         weights: Counter[int] = Counter()
         for throw, weight in self.throws().items():
             weights[sum(throw)] += weight
@@ -119,7 +123,7 @@ class Dice:
         return distribution(tuple(chances.items()), "total").astype(object if exact else float)
 
     def roll(self, throws: int, seed: Seed = None) -> Array:
-        """Random throws: a row for each, and a column for each die."""
+        """This many random `throws`, from a `seed`: a row for each, and a column for each die."""
         draws = generator(seed).random((throws, self.count))
         edges = [[w / sum(die) for w in accumulate(die)] for die in self.each]
         faces = [np.searchsorted(e, d, side="right") for e, d in zip(edges, draws.T, strict=True)]
@@ -172,7 +176,7 @@ def _loading(
     if not any(isinstance(item, Iterable) and not isinstance(item, str) for item in given):
         given = [given] * count
     if len(given) != count:
-        raise ValueError(
+        raise WeightsDoNotFit(
             f"The weights must be one list for all the dice, or a list for each of the {count}, "
             f"not {len(given)} lists."
         )
@@ -191,7 +195,7 @@ def _as_list(weights: object) -> list[Any]:
 def _whole_weights(weights: object, sides: int) -> Weights:
     given = [_fraction(weight) for weight in _as_list(weights)]
     if len(given) != sides:
-        raise ValueError(
+        raise WeightsDoNotFit(
             f"A die with {sides} sides needs {sides} weights, one for each face, not {len(given)}."
         )
     if not any(given):

@@ -11,7 +11,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..support import limits
-from ..support.checks import quote
+from ..support.checks import quote, raised
 from .dice import Throw
 
 MoveFunction = Callable[[Throw], Iterable[Any]]
@@ -87,7 +87,7 @@ def ask(function: MoveFunction, throw: Throw) -> Calls:
         items = list(islice(answer, limits.MOVES + 1)) if many else []
     except Exception as error:
         alone = " It gets one face when one die is thrown." if len(throw) == 1 else ""
-        raise fault(f"raised {type(error).__name__}: {error}.{alone}") from error
+        raise fault(raised(error) + alone) from error
     if len(items) > limits.MOVES:
         raise too_many_moves()
     parts = [item if isinstance(item, tuple) else (item,) for item in items]

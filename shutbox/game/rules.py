@@ -123,11 +123,13 @@ class Rules:
 
     @classmethod
     def preset(cls, name: str, **overrides: Any) -> "Rules":
-        """Rules known by name, such as "thai", with any fields changed."""
+        """The rules with this `name` in `PRESETS`, such as "thai". `overrides` are fields to
+        change.
+        """
         return cls(**PRESETS[one_of("preset", name, PRESETS)]).replace(**overrides)
 
     def replace(self, **changes: Any) -> "Rules":
-        """These rules with some fields changed."""
+        """These rules with some `changes`, given as field=value."""
         current = {field.name: getattr(self, field.name) for field in fields(self)}
         for name in changes:
             one_of("rule", name, current)
@@ -178,9 +180,10 @@ class Rules:
 
     def __str__(self) -> str:
         """The rules in words, short enough for a caption."""
-        return "; ".join(self.clauses(self.dice.sides))
+        return "; ".join(self.clauses())
 
     def when_one_die(self, top: object) -> str:
+        """When one die may be thrown, in words; `top` names a die's top face."""
         exposed = "exposed" if self.back_row else "open"
         return {
             "never": "never",
@@ -190,12 +193,12 @@ class Rules:
             "always": "on every turn",
         }[self.one_die]
 
-    def clauses(self, top: object) -> list[str]:
+    def clauses(self, top: object = None) -> list[str]:
         """The tiles, the dice and then each other rule, in words; `top` names a die's top face."""
         parts = [_tiles_in_words(self.tiles) + " in two rows" * self.back_row, str(self.dice)]
         if len(self.dice_counts) == 2:
             way = "forced" if self.one_die_forced else "optional"
-            parts.append(f"one die {way} {self.when_one_die(top)}")
+            parts.append(f"one die {way} {self.when_one_die(top or self.dice.sides)}")
         elif self.dice.count > 1:
             parts.append("never one die")
         if words := rule_of(self.move).words:

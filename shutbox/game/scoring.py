@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..support import limits
-from ..support.checks import one_of, quote
+from ..support.checks import one_of, quote, raised
 from ..support.progress import progress
 from ..support.results import Array
 from .move_rules import name_of
@@ -61,10 +61,14 @@ def _own_scores(table: Table, score: Callable[[Board], Any], boards: Array, roun
     found = np.zeros(len(boards), dtype=float if rounded else object)
     for first in progress("Scoring boards", range(0, len(boards), CHUNK)):
         for place, board in enumerate(table.boards(boards[first : first + CHUNK]), first):
-            value = score(board)
+            try:
+                value = score(board)
+            except Exception as error:
+                fault = f"On the board {board}, {name_of(score)} {raised(error)}"
+                raise limits.Refused(fault) from error
             value = value.item() if isinstance(value, np.generic) else value
             if not isinstance(value, int | float | Fraction) or not -1e300 < value < 1e300:
-                raise ValueError(
+                raise limits.Refused(
                     f"A score or cost must be a finite number, but for the board {board} "
                     f"{name_of(score)} gave {quote(value)}."
                 )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .. import flip
 from ..game.dice import Dice, Throw
-from ..support.words import counted, listed, number, spaced, summed
+from ..support.words import counted, fixed, listed, number, spaced, summed
 from . import loop
 from .loop import Decision, Log, Question, Read, Review, Script, Write
 
@@ -21,12 +21,16 @@ def play_flip(
     read: Read | None = None,
     write: Write = print,
 ) -> Review:
-    """Play one flip game, then review it. The keywords are those of `play`."""
+    """Play the flip game with this many `cards` and these `dice`, then review it. Returns the
+    `Review`.
+
+    `seed`, `real_dice`, `read` and `write` are as for `play`.
+    """
     seed = loop.choose_seed(seed, real_dice)
     best = flip.solve(cards, dice)
     write(f"The flip game: {counted(cards, 'card')}, {best.dice}. Turn every card face down.")
     write("Each turn you must turn over one card: a face of the throw, or its total.")
-    write(f"Perfect play takes {best.expected_turns:.1f} turns on average.")
+    write(f"Perfect play takes {fixed(best.expected_turns, 1)} turns on average.")
     write(loop.instructions(seed))
     log = loop.converse(partial(_game, best, seed), read or input, write)
     for line in loop.review_lines(log, "expected turns", number):
@@ -46,7 +50,7 @@ def _game(best: flip.Solution, seed: int | None, log: Log) -> Script:
                 scene,
                 f"Throw and type {counted(best.dice.count, 'face')}:",
                 lambda text: best.dice.check(loop.faces_in(text)),
-                f"Throw first. From here, best play takes {best.value_of(face_up):.1f} turns.",
+                f"Throw first. Best play now takes {fixed(best.value_of(face_up), 1)} turns.",
                 "Type the faces with spaces between them.",
             )
             scene = ""
@@ -81,7 +85,7 @@ def _card_question(advice: pd.DataFrame, throw: Throw, scene: str, real_dice: bo
     default = cards[0] if real_dice or len(cards) == 1 else None
     options = f"You can {listed((_turning(advice, card) for card in sorted(cards)), 'or')}."
     first, *rest = (
-        f"{_turning(advice, card)} leaves {value:.2f}"
+        f"{_turning(advice, card)} leaves {fixed(value)}"
         for card, value in zip(cards, advice["value"], strict=True)
     )
     hint = f"Best: {first} turns on average." + f" ({'; '.join(rest)})" * bool(rest)

@@ -31,10 +31,11 @@ def play(
     log: str | os.PathLike[str] | None = None,
     player: str = "You",
 ) -> Review:
-    """Play one game, then review it. `read(prompt)` gets each answer; it defaults to `input`.
+    """Play one game under `rules`, then review it. Returns the `Review`.
 
-    With `real_dice`, the player types each throw and is told the best move. The game is added to
-    the CSV file `log`, under the name `player`.
+    The same `seed` throws the same dice. With `real_dice`, the player types each throw and is
+    told the best move. `read(prompt)` gets each answer, and defaults to `input`; `write` shows
+    each line. The game is added to the CSV file `log`, under the name `player`.
     """
     seed = loop.choose_seed(seed, real_dice)
     coach = _Coach(rules or Rules(), seed, needs_faces=log is not None)

@@ -13,7 +13,7 @@ import seaborn as sns
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 
-from ..support.words import percent, titled
+from ..support.words import fixed, percent, titled
 from . import marks
 from .style import COLOURS, GREY
 
@@ -59,10 +59,13 @@ def bars(
     names: Callable[[Any], str] = titled,
     xlabel: str = "Share of games won",
 ) -> Axes:
-    """A bar for each row, with its value as `text` (or its `note`) at the end.
+    """A bar for each row of `data`, named by its column `label` and as long as its column
+    `value`; side by side for each `hue`.
 
-    The bar labelled `highlight` keeps its colour, and the others turn grey. A missing value keeps
-    its row.
+    At a bar's end stands text(value), or else its column `note`. A missing value keeps its row.
+    The default `text` and `xlabel` are for chances. `names` puts a label into words. Bars take
+    one `color`, or a `palette` by label or hue; all but the `highlight` turn grey. It is drawn
+    on `ax`, or on a new figure, and the Axes is returned.
     """
     data = data.reset_index(drop=label in data)
     rows, kinds = (list(data[by].unique()) for by in (label, hue or label))
@@ -104,8 +107,13 @@ def dots(
     highlight: Any = None,
     xlabel: str = "Share of games won (log scale)",
 ) -> Axes:
-    """Chances that differ by many times: a row each, and a dot for each of `columns`, which maps a
-    column to what it is of. The first is written out."""
+    """Chances that differ by many times: a line for each row of `data`, named by its column
+    `label`, with a dot for each of `columns`, which maps a column to what it is of. The first is
+    written out.
+
+    `palette` colours the dots, the row `highlight` is bold, and `xlabel` names the axis. It is
+    drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     ax, first = marks.axes(ax, 1.55 * len(data) + 7), next(iter(columns))
     values, rows = data[list(columns)].where(data[list(columns)] > 0), np.arange(len(data))
     ax.hlines(rows, values.min(axis=1), values.max(axis=1), color="#CCCCCC", zorder=1)
@@ -135,7 +143,11 @@ def lines(
     names: Callable[[Any], str] = titled,
     **scales: Any,
 ) -> Axes:
-    """A line for each `hue`, named at its end. `scales` go to `ax.set`, as in xscale="log"."""
+    """The column `y` of `data` against `x`: a line for each `hue`, with its `names` at the end.
+
+    `palette` colours them, and all but the `highlight` turn grey. `scales` go to `ax.set`, as in
+    xscale="log". It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     ax, data = marks.axes(ax), data.reset_index(drop=x in data).dropna(subset=y)
     data = data.assign(kind=data[hue] if hue else "", **{x: data[x].astype(float)})
     parts = dict(list(data.groupby("kind", sort=False)))
@@ -183,7 +195,10 @@ def intervals(
     ax: Axes | None = None,
     level: float | None = None,
 ) -> Axes:
-    """Sampled values with their intervals, side by side for each `hue`, against a `level`."""
+    """Sampled values of `data`, `y` against `x`, with their intervals, side by side for each
+    `hue`, against a line at `level`. It is drawn on `ax`, or on a new figure, and the Axes is
+    returned.
+    """
     ax, parts = marks.axes(ax), list(data.groupby(hue, sort=False))
     for place, (name, part) in enumerate(parts):
         across = part[x] + 0.5 * (place - (len(parts) - 1) / 2) / len(parts)
@@ -197,13 +212,15 @@ def intervals(
 
 
 def histograms(data: pd.DataFrame, *, ax: Axes | None = None, palette: Palette = None) -> Axes:
-    """A column's chances over the whole numbers of the index, each named with its mean."""
+    """Each column of `data` as chances over the whole numbers of the index, named with its mean,
+    and coloured by `palette`. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     ax, colours = marks.axes(ax), _colours(list(data.columns), palette)
     tidy = data.rename_axis("x").reset_index().melt("x", var_name="kind", value_name="chance")
     look = {"element": "step", "discrete": True, "legend": False, "alpha": 0.35}
     sns.histplot(tidy, x="x", weights="chance", hue="kind", palette=colours, ax=ax, **look)
     for place, (name, chances) in enumerate(data.items()):
-        words = f"{titled(name)}: mean {chances @ data.index.to_numpy():,.1f}"
+        words = f"{titled(name)}: mean {fixed(chances @ data.index.to_numpy(), 1)}"
         spot = {"xycoords": "axes fraction", "color": colours[name], "size": "medium"}
         marks.beside(ax, 1, 0.95 - 0.09 * place, words, "left", **spot)
     ax.set_ylim(0, 1.25 * ax.get_ylim()[1])
@@ -213,7 +230,9 @@ def histograms(data: pd.DataFrame, *, ax: Axes | None = None, palette: Palette =
 def heat(
     shade: pd.DataFrame, text: pd.DataFrame, *, ax: Axes | None = None, **options: Any
 ) -> Axes:
-    """A grid of `text`, shaded by `shade`. The options are those of seaborn's heatmap."""
+    """A grid of `text`, shaded by the frame `shade`. The `options` are those of seaborn's
+    heatmap. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     ax = marks.axes(ax, 2.1 * len(shade) + 5)
     look = {"cmap": "Blues", "cbar": False, "fmt": "", "annot_kws": {"size": "small"}}
     ticks = {"xticklabels": True, "yticklabels": True, "linewidths": marks.points(0.1)}

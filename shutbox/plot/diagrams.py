@@ -51,8 +51,10 @@ class _Rows:
 
 
 def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads: str) -> Axes:
-    """A row for each `board`, with any `move` drawn dark. The keywords choose among the columns
-    `label`, `throw` (drawn as dice) and `note`, and give their headings."""
+    """Each `board` of `data` as the tiles of `rules`, with any `move` drawn dark. `heads` choose
+    among the columns `label`, `throw` (drawn as dice) and `note`, as column=heading. It is drawn
+    on `ax`, or on a new figure, and the Axes is returned.
+    """
     rows = _Rows(data[[c for c in data if c in ("board", "move", *heads)]], rules, heads)
     return rows.draw(sheet(ax, rows.height))
 
@@ -65,7 +67,10 @@ def cheat_sheet(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """The advice, each first throw's `label` and `move`, and exceptions as for `boards`."""
+    """A page for `rules`: the `advice` in words, the `label` and `move` of each of the
+    `openings`, and `exceptions` as rows for `boards`. It is drawn on `ax`, or on a new figure,
+    and the Axes is returned.
+    """
     pairs = zip(openings["label"], openings["move"], strict=True)
     first = [f"{label} → {summed(move) or 'none'}" for label, move in pairs][:36]
     across = max(1, 72 // (max(map(len, first)) + 3))
@@ -107,7 +112,10 @@ def _spread(
 def tree(
     data: pd.DataFrame, rules: Rules, highlight: Collection[Board] = (), *, ax: Axes | None = None
 ) -> Axes:
-    """The `branches` of a small game, a row for each throw, with a line through `highlight`."""
+    """The `branches` in `data` of a small game under `rules`, a row for each throw, with a line
+    through the boards in `highlight`. It is drawn on `ax`, or on a new figure, and the Axes is
+    returned.
+    """
     turns = [turn for _, turn in data.groupby("turn")]
     levels = [[rules.board], *(list(dict.fromkeys(turn["leaves"])) for turn in turns)]
     left = DIE * rules.dice.count + 1
@@ -126,7 +134,9 @@ def tree(
 
 
 def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """A small flip game: each `state` with its `turns`, and an arrow to what it `leaves`."""
+    """A small flip game: each `state` of `data` with its `turns`, and an arrow to what it
+    `leaves`. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     turns = dict(zip(data["state"], data["turns"], strict=True)) | {(): 0.0}
     levels = [list(level) for _, level in groupby(sorted(turns, key=len, reverse=True), key=len)]
     box = Box(len(levels) - 1, WIDTH / max(map(len, levels)) - 1.3)
@@ -146,7 +156,9 @@ def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def form(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """An empty table to print: the frame's headings, and a ruled line for each of its rows."""
+    """An empty table to print: the headings of `data`, and a ruled line for each of its rows. It
+    is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """
     ax, columns = sheet(ax, 2 * len(data) + 2.2), len(data.columns)
     edges = np.cumsum([0.1, 2, *[1] * (columns - 2), 2])
     edges *= (WIDTH - 0.1) / edges[-1]

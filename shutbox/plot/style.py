@@ -40,7 +40,9 @@ LOOKS = {
 
 
 def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
-    """The settings of a named look, or of the notebook look with a .mplstyle file on top."""
+    """Matplotlib settings for a `style`: notebook, paper, slides, or a .mplstyle file on top of
+    the first.
+    """
     if str(style).lower().endswith(".mplstyle"):
         return look() | _read(Path(style).expanduser())
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]

@@ -2,13 +2,12 @@
 
 import base64
 import hashlib
-import json
 import math
 import os
 import platform
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -28,19 +27,22 @@ from ..solvers.simulation import Simulation
 from ..solvers.strategies import Strategy
 from ..support import limits
 from ..support.checks import quote
-from ..support.files import write, write_json
-from ..support.results import Estimate
+from ..support.files import as_json
+from ..support.results import Estimate, steady
 from ..support.words import counted, listed, percent
 from . import images, latex, parameters
-from .parameters import COMMON, EXPORT_DEFAULTS, FORMAT, READERS, Readers, Values
-from .session import Session, plain_errors
+from .outputs import InteractiveOutputs, Outputs
+from .parameters import EXPORT, FORMAT, Values, value_of
+from .session import NotSetUp, Session, plain_errors
 from .tables import Export, Formats, markdown
 
 EVALUATED_BOARDS = limits.FOLLOWED_BOARDS
 
 
 def say(text: str, **about: str) -> None:
-    """Show computed prose, written in Markdown."""
+    """Show a computed `text`, written in Markdown. `about` names the saved figure or table that
+    it is the caption of.
+    """
     data = {"text/markdown": (text := text.strip()), "text/plain": text}
     display(data, metadata={"shutbox": about} if about else {}, raw=True)
 
@@ -61,9 +63,14 @@ def board_count(rules: Rules) -> int:
     return Table(rules).board_count
 
 
-def begin(name: str, cell: Mapping[str, Any]) -> "Report":
-    """A `Report` that refuses to save anything once the parameters, or `rules`, have changed."""
-    return _Guarded(name, cell)
+def begin(name: str, cell: Mapping[str, Any], *, also: Collection[str] = ()) -> "Report":
+    """Start a notebook: `report = begin("02_winnability", globals())`.
+
+    Returns a `Report` of this `name` on the parameters in `cell`. It reads `log`, `rounds`,
+    `out_at` and `wanted_chance` as the built-in notebooks do, and `also` any of their other
+    parameters that you name.
+    """
+    return Report(name, cell, also=also)
 
 
 class Report:
@@ -71,57 +78,89 @@ class Report:
 
         report = Report("02_winnability", globals())
 
+    `name` names its folders, `cell` holds the parameters, and `also` is for `begin`. They are read
+    once: `report.rules` and `report["seed"]` stay as they were, whatever later cells assign.
+
     Under `shutbox run` the outputs go to the run's folder. Otherwise they go to a folder in
     `runs/interactive` that is named after the parameters, and never over the committed ones.
     """
 
-    _readers: Readers = COMMON
-
-    def __init__(self, name: str, cell: Mapping[str, Any]):
-        with plain_errors():
-            self.name = os.environ.get("SHUTBOX_NOTEBOOK") or _file_name(name)
-            self._session = Session(name, cell, self._readers)
-            given = self._session.given
+    def __init__(self, name: str, cell: Mapping[str, Any], *, also: Collection[str] | None = None):
+        self._cell = cell
+        with self.setting_up():
+            name, asked = os.environ.get("SHUTBOX_NOTEBOOK") or _file_name(name), name
+            self._session = session = Session(asked, cell, parameters.names_read(also))
+            given = session.given
             self.parameters = parameters.settle(given)
-            self._flip = parameters.is_flip(given) and not parameters.is_box(given)
-            self.rules = parameters.rules_of({} if self._flip else given)
-            self._export = EXPORT_DEFAULTS | given
-            plt.style.use(["default", look(self._session.located(self._export["style"]))])
-        self.setting = str(self.rules)
-        if self._flip:
-            self.setting = f"{counted(given.get('cards', 12), 'card')}; {self.flip_dice}"
-        self.folder = Path(self._session.out or self._own_folder())
+            flips = parameters.is_flip(given) and not parameters.is_box(given)
+            self.rules = parameters.rules_of({} if flips else given)
+            self._export = {option: value_of(given, option) for option in EXPORT}
+            plt.style.use(["default", look(session.located(self._export["style"]))])
+        self._clauses = self.rules.clauses()
+        if flips:
+            self._clauses = [counted(value_of(given, "cards"), "card"), str(self.flip_dice)]
+        self.setting = "; ".join(self._clauses)
+        self._outputs = (
+            Outputs(Path(session.out), name)
+            if session.out
+            else InteractiveOutputs(self._subfolder(), name, session.file)
+        )
+        self.folder, self.name = self._outputs.folder, self._outputs.name
         self._results: dict[str, float] = {}
         self._answer = ""
         self._parts: dict[str, dict[str, Values]] = {"headlines": {}, "figures": {}, "tables": {}}
 
+    @contextmanager
+    def setting_up(self) -> Iterator[None]:
+        """Around any further set-up. If it fails, no later cell can use this or an earlier report,
+        though JupyterLab's Run All may go on to them."""
+        try:
+            with plain_errors():
+                yield
+        except BaseException:
+            if isinstance(self._cell, dict):
+                held = [name for name, value in self._cell.items() if isinstance(value, Report)]
+                self._cell.update(dict.fromkeys(held, NotSetUp()))
+                self._cell.setdefault("report", NotSetUp())
+            raise
+
     @property
     def flip_dice(self) -> Any:
+        """The dice of the flip game, with their weights."""
         given = self._session.given
         return parameters.flip_dice_of(given if parameters.is_flip(given) else {})
 
-    def __getitem__(self, name: str) -> Any:
-        """A parameter, read and checked."""
-        if name not in self.parameters and name in self._readers:  # one that a copy has added
-            self.parameters[name] = parameters.read(name, self._session.cell[name])
+    @property
+    def flip_game(self) -> tuple[int, Any]:
+        """The number of cards and the dice, as `flip.solve` takes them."""
+        return value_of(self.parameters, "cards"), self.flip_dice
+
+    def __getitem__(self, name: str | tuple[str, ...]) -> Any:
+        """A parameter, read and checked; or several, as in report["games", "seed"]."""
+        if isinstance(name, tuple):
+            return tuple(self[each] for each in name)
+        if name not in self.parameters and name in self._session.known:  # a copy has added it
+            self.parameters[name] = parameters.read(name, self._cell[name])
         return self._session.located(self.parameters[name])
 
     def measure(
         self, rules: Rules, strategy: Strategy, scoring: str = "sum"
     ) -> Evaluation | Simulation:
-        """Evaluate a strategy exactly or, on a very large box, by sampling."""
-        games, seed = self.parameters.get("games", 100_000), self.parameters.get("seed", 1)
+        """`evaluate` a `strategy` under `rules` and `scoring` or, on a very large box,
+        `simulate` it.
+        """
+        games, seed = (value_of(self.parameters, name) for name in ("games", "seed"))
         return measure(rules, strategy, games, seed, scoring, asked_boards=EVALUATED_BOARDS)
 
     def answer(self, text: str) -> None:
-        """Say the notebook's answer, which the index page of a run repeats."""
-        self._check()
+        """Say the notebook's answer, a `text` in Markdown, which the index page of a run
+        repeats.
+        """
         self._answer = text.strip()
         say(f"*Rules: {markdown(self.setting)}.*\n\n{self._answer}")
 
     def record(self, **results: Any) -> None:
         """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high."""
-        self._check()
         for name, value in results.items():
             if isinstance(value, Estimate):
                 self._results[f"{name}_low"], self._results[f"{name}_high"] = value.interval
@@ -134,24 +173,28 @@ class Report:
     def headline(
         self, name: str, value: Any, label: str, show: Callable[[Any], str] = percent
     ) -> None:
-        """Record a number that is also printed after a run, swept, and made a LaTeX macro."""
+        """Record a `value` by `name`. It is also printed after a run with its `label`, swept,
+        and made a LaTeX macro; `show` puts it into words.
+        """
         self.record(**{name: value})
-        entry = {"label": label, "text": show(value), "percent": show is percent}
+        text = show(steady(value) if isinstance(value, float) else value)
+        entry = {"label": label, "text": text, "percent": show is percent}
         self._parts["headlines"][name] = entry
 
     def figure(
         self, name: str, figure: Figure | Axes, title: str, caption: str, rules: bool | Rules = True
     ) -> None:
-        """Save a figure, or that of an Axes, in every format and show it.
+        """Save a `figure`, or that of an Axes, under this file `name` in every format, and show
+        it.
 
-        The caption gains the title and the rules: the notebook's, those given, or none if False.
+        The `caption` gains the `title` and the `rules`: the notebook's, those given, or none if
+        False.
         """
         if isinstance(figure, Axes):
             figure = figure.figure.figure
             if not figure.get_layout_engine() and len(figure.axes) == 1:
                 figure.set_layout_engine("constrained")
         plt.close(figure)  # or Jupyter would show it a second time
-        self._check()
         caption = " ".join(caption.split())
         whole = f"{title}{'' if title.endswith('?') else '.'} {caption}"
         if titled := self._export["style"] != "paper":
@@ -159,7 +202,7 @@ class Report:
         formats, dpi = self._export["formats"], self._export["dpi"]
         files = images.render(figure, formats, dpi)
         for suffix, content in files.items():
-            write(self._path("figures", f"{_file_name(name)}.{suffix}"), content)
+            self._outputs.save("figures", f"{_file_name(name)}.{suffix}", content)
         saved = self._caption(whole, rules)
         self._parts["figures"][name] = {"title": title, "caption": saved, "formats": formats}
         if (on_screen := 1050 / figure.get_figwidth()) != dpi or "png" not in files:
@@ -177,8 +220,12 @@ class Report:
         rows: int = 24,
         rules: bool | Rules = True,
     ) -> None:
-        """Save a table as CSV, Markdown and LaTeX, and show its first `rows` rows."""
-        self._check()
+        """Save a `frame` under this file `name` as CSV, Markdown and LaTeX, and show its first
+        `rows` rows.
+
+        `formats` puts numbers into words: one function for all floats, or a dict of them by
+        heading. The `caption` gains the `rules`, as for `figure`.
+        """
         caption = " ".join(caption.split())
         table, saved = Export(frame, formats), self._caption(caption, rules)
         # A run with changed parameters has a label of its own, and also claims the plain one.
@@ -187,8 +234,8 @@ class Report:
         own = "tab:" + re.sub(r"[^A-Za-z0-9_.]+", "-", f"{parameters.slug(about)} {words}")
         labels = [own, plain] if about else [plain, own]
         for suffix, text in table.files(saved, labels).items():
-            write(self._path("data", f"{_file_name(name)}.{suffix}"), text)
-        self._parts["tables"][name] = {"caption": saved}
+            self._outputs.save("data", f"{_file_name(name)}.{suffix}", text)
+        self._parts["tables"][name] = {"caption": saved, "about": caption}
         if len(frame) > rows:
             caption += f" These are the first {rows} of the {len(frame):,} rows in {name}.csv."
         if rows:
@@ -197,23 +244,23 @@ class Report:
 
     def finish(self) -> None:
         """Write results.json, the captions and the macros, and say which versions were used."""
-        self._check()
-        kept = [] if self._session.out else self._keep_earlier()
         plain = {name: parameters.plain(value) for name, value in self.parameters.items()}
         record = {"format": FORMAT, "parameters": plain, "results": self._results}
-        write_json(self._path("data", "results.json"), record)
-        contents = {"format": FORMAT, "rules": self.setting, "answer": self._answer, **self._parts}
+        self._outputs.save("data", "results.json", as_json(record))
+        contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
+        contents |= {"answer": self._answer, **self._parts}
         if callable(self.rules.move):  # a function lives only in this kernel
             contents["move_rule"] = self._calls()
-        write_json(self._path("data", "contents.json"), contents)
+        self._outputs.save("data", "contents.json", as_json(contents))
         self._write_texts()
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))
         words = f"Made with Python {platform.python_version()}, {used}."
         if not self._session.out:
             counts = (counted(len(self._parts[f"{kind}s"]), kind) for kind in ("figure", "table"))
-            words += f" `{self.folder.as_posix()}` holds {listed(counts)}."
-        if kept:
-            words += f" From an earlier pass: {markdown(listed(kept))}. To renew, run all cells."
+            folder = self.folder.as_posix()
+            words += f" [`{folder}`]({folder}) holds {listed(counts)} of {markdown(self.name)}."
+        if stale := self._outputs.remove_stale():
+            words += f" Removed, since this pass did not save them: {markdown(listed(stale))}."
         say(f"<small>{words}</small>")
 
     def _write_texts(self) -> None:
@@ -221,26 +268,20 @@ class Report:
         captions = {name: figure["caption"] for name, figure in self._parts["figures"].items()}
         if captions:
             lines = [f"**{markdown(name)}**: {markdown(text)}\n" for name, text in captions.items()]
-            write(self._path("figures", "captions.md"), "\n".join(lines))
+            self._outputs.save("figures", "captions.md", "\n".join(lines))
         texts = [("rules", self.setting)]
         texts += [(name, entry["text"]) for name, entry in self._parts["headlines"].items()]
         texts += [(f"{name} caption", caption) for name, caption in captions.items()]
         macros = latex.macros(((self._prefix, name), text) for name, text in texts)
-        write(self._path("data", "macros.tex"), macros)
+        self._outputs.save("data", "macros.tex", macros)
         usual = [latex.macro(self._prefix, name) for name, _ in texts]
         for (name, _), taken, given in zip(texts, usual, latex.kept_apart(usual), strict=True):
             if given != taken:
                 say(f"The LaTeX macro of {markdown(name)} is `{given}`, since `{taken}` is taken.")
 
-    def _check(self) -> None:
-        """Called before anything is saved."""
-
     @property
     def _prefix(self) -> str:
         return latex.prefix(self.name)
-
-    def _path(self, kind: str, file: str) -> Path:
-        return self.folder / kind / self.name / file
 
     def _caption(self, caption: str, rules: bool | Rules) -> str:
         return f"{caption} Rules: {self.setting if rules is True else rules}." if rules else caption
@@ -253,31 +294,11 @@ class Report:
     def _calls(self) -> list[Any]:
         return [[throw, sorted(calls, key=str)] for throw, calls in self.rules.calls.items()]
 
-    def _own_folder(self) -> Path:
+    def _subfolder(self) -> str:
         name = parameters.slug(self._session.changed)
         if callable(self.rules.move):  # two versions of a function have the same name
             name += f"_{hashlib.sha256(str(self._calls()).encode()).hexdigest()[:6]}"
-        return Path(".." if Path.cwd().name == "notebooks" else ".", "runs", "interactive", name)
-
-    def _keep_earlier(self) -> list[str]:
-        """Cells that this pass did not run keep what they saved under the same parameters."""
-        kept: list[str] = []
-        with suppress(OSError, ValueError, KeyError):
-            earlier = json.loads(self._path("data", "contents.json").read_bytes())
-            results = json.loads(self._path("data", "results.json").read_bytes())["results"]
-            for part, entries in self._parts.items():
-                kept += [name for name in earlier[part] if name not in entries]
-                self._parts[part] = earlier[part] | entries
-            self._answer, self._results = self._answer or earlier["answer"], results | self._results
-        return list(dict.fromkeys(kept))
-
-
-class _Guarded(Report):
-    _readers = READERS
-
-    def _check(self) -> None:
-        with plain_errors():
-            self._session.check_unchanged(None if self._flip else self.rules)
+        return name
 
 
 def _file_name(name: str) -> str:

@@ -3,14 +3,14 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..game.dice import Dice
 from ..game.move_rules import name_of
@@ -24,7 +24,7 @@ FORMAT = 1  # of results.json, run.json and the other records in a run folder
 FORMATS = ("png", "svg", "pdf")
 STYLES = ("notebook", "paper", "slides")
 RULE_FIELDS = tuple(field.name for field in fields(Rules))
-EXPORT_DEFAULTS: dict[str, Any] = {"formats": list(FORMATS), "dpi": 150, "style": "notebook"}
+EXPORT = ("formats", "dpi", "style")  # the parameters that change no number
 LONGEST_TEXT = 10_000
 _APART = r"[,;:\s]+"  # what may stand between weights
 
@@ -173,51 +173,69 @@ def _chance(name: str, value: object) -> float:
     raise ValueError(f"{name} must be a chance, such as 0.25, 25% or 1 in 4, not {quote(value)}.")
 
 
-Readers = Mapping[str, Callable[[str, Any], Any]]
-# The names that mean the same in every notebook that uses shutbox
-COMMON: Readers = {
-    "preset": partial(_word, PRESETS),
-    "tiles": _tiles,
-    "dice": _dice,
-    "weights": _weights,
-    "one_die": partial(_word, ONE_DIE),
-    "one_die_forced": read_flag,
-    "move": _move,
-    "max_tiles": read_whole,
-    "first_tile": read_whole,
-    "losing_total": read_whole,
-    "back_row": read_flag,
-    "cards": partial(read_whole, most=limits.CARDS),
-    "flip_dice": _dice,
-    "players": partial(read_whole, least=2, most=limits.PLAYERS),
-    "scoring": partial(_word, SCORINGS),
-    "shut_wins": read_flag,
-    "big_boxes": read_flag,
-    "games": partial(read_whole, most=limits.GAMES),
-    "seed": partial(read_whole, least=0, most=2**64),
-    "formats": _formats,
-    "dpi": partial(read_whole, least=30, most=600),
-    "style": _style,
+class Parameter(NamedTuple):
+    """reader: from its name and a value as it was typed, to the value in its plain form.
+    default: what a notebook that does not set it gets. Where that is None, None may be given too.
+    scope: where the name is shutbox's, and not the user's own: in "any" notebook that uses
+        shutbox, in one that calls "begin", or only where `begin` is "asked" to read it.
+    """
+
+    reader: Callable[[str, Any], Any]
+    default: Any = None
+    scope: str = "any"
+
+
+PARAMETERS = {
+    "preset": Parameter(partial(_word, PRESETS), "pub"),
+    "tiles": Parameter(_tiles),
+    "dice": Parameter(_dice),
+    "weights": Parameter(_weights),
+    "one_die": Parameter(partial(_word, ONE_DIE)),
+    "one_die_forced": Parameter(read_flag),
+    "move": Parameter(_move),
+    "max_tiles": Parameter(read_whole),
+    "first_tile": Parameter(read_whole),
+    "losing_total": Parameter(read_whole),
+    "back_row": Parameter(read_flag),
+    "cards": Parameter(partial(read_whole, most=limits.CARDS), 12),
+    "flip_dice": Parameter(_dice, "2d6"),
+    "players": Parameter(partial(read_whole, least=2, most=limits.PLAYERS), 4),
+    "scoring": Parameter(partial(_word, SCORINGS), "sum"),
+    "shut_wins": Parameter(read_flag, True),
+    "big_boxes": Parameter(read_flag, False),
+    "games": Parameter(partial(read_whole, most=limits.GAMES), 100_000),
+    "seed": Parameter(partial(read_whole, least=0, most=2**64), 1),
+    "formats": Parameter(_formats, list(FORMATS)),
+    "dpi": Parameter(partial(read_whole, least=30, most=600), 150),
+    "style": Parameter(_style, "notebook"),
+    "wanted_chance": Parameter(_chance, 0.25, "begin"),
+    "rounds": Parameter(partial(read_whole, most=limits.ROUNDS), 5, "begin"),
+    "out_at": Parameter(partial(read_whole, most=10**15), 45, "begin"),
+    "log": Parameter(_file, None, "begin"),
 }
-# With those that are shutbox's only in a notebook that calls `begin`
-READERS: Readers = {
-    **COMMON,
-    "wanted_chance": _chance,
-    "rounds": partial(read_whole, most=limits.ROUNDS),
-    "out_at": partial(read_whole, most=10**15),
-    "log": _file,
-}
+
+
+def names_read(also: Collection[str] | None) -> list[str]:
+    """shutbox's names in a notebook that calls `begin` with this `also`, or (None) never does."""
+    scopes = ("any",) if also is None else ("any", "begin")
+    asked = [one_of("parameter", name, PARAMETERS) for name in also or ()]
+    return [name for name, about in PARAMETERS.items() if about.scope in scopes or name in asked]
+
+
+def value_of(values: Values, name: str) -> Any:
+    """A parameter among these values, or else its default."""
+    return values.get(name, PARAMETERS[name].default)
 
 
 def read(name: str, value: object) -> Any:
     """A value in its plain form. For a rule, None leaves it to the preset."""
-    if name in (*RULE_FIELDS, "weights", "log"):
+    if PARAMETERS[name].default is None:
         blank = ("", "~", "null", *["none"] * (name != "one_die"))
         if value is None or (isinstance(value, str) and key(value) in blank):
             return None
     if value is None:
         raise ValueError(f"{name} has no value. Give it one, or leave it out for the default.")
-    return READERS[name](name, value)
+    return PARAMETERS[name].reader(name, value)
 
 
 def _loaded(dice: Dice | str, values: Values) -> Dice:
@@ -227,12 +245,12 @@ def _loaded(dice: Dice | str, values: Values) -> Dice:
 
 def rules_of(values: Values) -> Rules:
     changes = {name: values[name] for name in RULE_FIELDS if values.get(name) is not None}
-    rules = Rules.preset(values.get("preset", "pub"), **changes)
+    rules = Rules.preset(value_of(values, "preset"), **changes)
     return rules.replace(dice=_loaded(rules.dice, values))
 
 
 def flip_dice_of(values: Values) -> Dice:
-    return _loaded(values.get("flip_dice", "2d6"), values)
+    return _loaded(value_of(values, "flip_dice"), values)
 
 
 def is_flip(values: Iterable[str]) -> bool:
@@ -249,10 +267,10 @@ def settle(values: Values) -> Values:
     if is_flip(values) and not is_box(values):
         from ..flip.game import Game
 
-        Game(values.get("cards", 12), flip_dice_of(values))
+        Game(value_of(values, "cards"), flip_dice_of(values))
     if is_box(values):
         rules = rules_of(values)
-        check_scoring(Table(rules), values.get("scoring", "sum"))
+        check_scoring(Table(rules), value_of(values, "scoring"))
         words = {"tiles": tiles_value(rules), "dice": f"{rules.dice.count}d{rules.dice.sides}"}
         for name in set(RULE_FIELDS) & set(values):
             settled[name] = words.get(name, getattr(rules, name))
@@ -278,6 +296,8 @@ def slug(changed: Mapping[str, Any]) -> str:
     """A folder name for changed parameters, safe on any system and different for different ones."""
     name = "_".join(f"{name}-{shown(value)}" for name, value in sorted(changed.items()))
     safe = re.sub(r"[^a-z0-9_,-]+", "-", name.lower()).strip("-")
+    files = [value for value in changed.values() if isinstance(value, Path)]
+    name += "".join(f"\0{file.parent.as_posix()}" for file in files if file.parent != Path())
     if safe != name or len(safe) > 80:
         safe = f"{safe[:70]}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
     return safe or "default"

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..support.results import steady
 from ..support.words import inert, number, spaced
 from . import latex
 
@@ -17,6 +18,7 @@ Formats = Mapping[str, Format] | Format  # by column, or one for every column of
 
 
 def markdown(text: str) -> str:
+    """A user's `text`, escaped so that Markdown shows it as it is."""
     plain = html.escape(text, quote=False).replace("\\", "&#92;").replace("\n", " ")
     return re.sub(r"([`*\[\]|$~]|(?<![a-z0-9])_|_(?![a-z0-9]))", r"\\\1", plain)
 
@@ -69,7 +71,7 @@ def _text(value: Any, form: Format | None, head: str) -> str:
     if value is None or value is pd.NA or (isinstance(value, float) and value != value):
         return "–"
     if form:
-        return form(value)
+        return form(steady(value) if isinstance(value, float) else value)
     if isinstance(value, tuple):  # no tiles are a shut box if they are a board, or else no move
         return spaced(value) if value or re.search("(?i)board|leaves", head) else "none"
     if isinstance(value, Real) and not isinstance(value, Integral):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..game.dice import WeightsDoNotFit
 from ..report import parameters
-from ..report.declared import BUILT_IN, HOME, Notebook, load
+from ..report.notebook_file import BUILT_IN, HOME, Notebook, load
 from ..report.parameters import Values, key
 from ..support import limits
 from ..support.checks import nearest, quote
@@ -74,9 +75,8 @@ def assign(notebooks: Sequence[Notebook], typed: Values) -> dict[str, Values]:
     for notebook in notebooks:
         try:
             notebook.settled(given[notebook.name])
-        except ValueError as error:
-            weights = given[notebook.name].pop("weights", None)
-            if not weights or "weights" not in str(error):
+        except WeightsDoNotFit as error:
+            if not given[notebook.name].pop("weights", None):
                 raise
             notebook.settled(given[notebook.name])
             misfits[notebook.name] = error

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..analysis.frames import highest, method
 from ..report import latex
-from ..report.parameters import EXPORT_DEFAULTS, RULE_FIELDS, Values, shown, slug
+from ..report.parameters import EXPORT, RULE_FIELDS, Values, shown, slug, value_of
 from ..report.tables import Export
 from ..support.files import write
 from ..support.words import listed, number, percent, titled
@@ -24,7 +24,7 @@ MOST_BARS = 24  # more numbers than this are drawn as dots
 
 @dataclass
 class Point:
-    values: Values
+    values: Values  # a file among them is named so as to differ from the other points'
     plan: Plan | None = None
     failure: str = ""
 
@@ -52,7 +52,8 @@ def write_comparison(points: list[Point], folder: Folder) -> pd.DataFrame:
     parts = _distinct(results)
     table = _write_tables(results, parts, swept, caption, folder.stage)
 
-    options = EXPORT_DEFAULTS | (plan.changed if all(nb.readers for nb in plan.notebooks) else {})
+    ours = plan.changed if all(notebook.known for notebook in plan.notebooks) else {}
+    options = {name: value_of(ours, name) for name in EXPORT}
     figures, constant = list[Values](), []
     for part in parts:
         notebook, name, label, text = part.iloc[0][["notebook", "result", "label", "text"]]
@@ -79,12 +80,12 @@ def write_comparison(points: list[Point], folder: Folder) -> pd.DataFrame:
 
 def _gather(done: dict[str, Point], plan: Plan, out: Path) -> tuple[pd.DataFrame, Values, Macros]:
     """A row for each point and headline result, each point's rules, and the macros of both."""
-    rows, rules, macros = [], {point: list[str]() for point in done}, Macros()
+    rows, rules, macros = [], {point: list[list[str]]() for point in done}, Macros()
     for point, notebook in product(done, [notebook.name for notebook in plan.notebooks]):
         if not (report := contents_of(out / done[point].folder, notebook)):
             continue
-        if report["rules"] not in rules[point]:
-            rules[point].append(report["rules"])
+        if report["clauses"] not in rules[point]:
+            rules[point].append(report["clauses"])
         macros.append(((point, latex.prefix(notebook), "rules"), report["rules"]))
         for name, entry in report["headlines"].items():
             value, low, high = (report["results"].get(name + end) for end in ("", "_low", "_high"))
@@ -96,11 +97,11 @@ def _gather(done: dict[str, Point], plan: Plan, out: Path) -> tuple[pd.DataFrame
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, float)), rules, macros
 
 
-def _setting(rules: dict[str, list[str]], plan: Plan, swept: list[str]) -> str:
+def _setting(rules: Values, plan: Plan, swept: list[str]) -> str:
     """For a caption: the rules that all points share, and any other parameter that was set."""
-    first, *others = ["; ".join(texts).split("; ") for texts in rules.values()] or [[]]
-    common = [c for c in dict.fromkeys(first) if c and all(c in other for other in others)]
-    said = {*swept, *EXPORT_DEFAULTS, *RULE_FIELDS, "preset", "weights"}
+    first, *others = [[*chain(*boxes)] for boxes in rules.values()] or [[]]
+    common = [c for c in dict.fromkeys(first) if all(c in other for other in others)]
+    said = {*swept, *EXPORT, *RULE_FIELDS, "preset", "weights"}
     held = [f"{name} {shown(value)}" for name, value in plan.changed.items() if name not in said]
     parts = {"Rules in common": "; ".join(common), "Also set": ", ".join(held)}
     return "".join(f" {heading}: {words}." for heading, words in parts.items() if words)
@@ -165,7 +166,9 @@ def _write_figure(
                 data["row"] = f"{first} " + data["x"]
             else:  # too many to stand side by side, so each point has a row
                 hue = None
-            data["note"] = data["text"].fillna("no result").str.partition(" (sampled")[0]
+            data["note"] = data["text"].fillna("no result")
+            if about["percent"]:  # without the interval, which is drawn
+                data["note"] = data["value"].map(percent, na_action="ignore").fillna("no result")
             look = {"text": percent if about["percent"] else number, "xlabel": about["label"]}
             plot.bars(data, "row", "value", ax=ax, hue=hue, note="note", **look)
         images.add_title(figure, "" if options["style"] == "paper" else title)

@@ -18,12 +18,12 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
-from papermill.translators import PythonTranslator, papermill_translators
+from papermill.translators import PythonTranslator
 
-from ..report.declared import Notebook
+from ..report.notebook_file import Notebook, assignments
 from ..report.parameters import Values
-from ..support.files import write
-from . import companions, nursery
+from ..support.files import cache_folder, write
+from . import launcher, needed_files
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)  # failures are reported once, by us
 FILES_EACH = 48  # open files to allow for each kernel's sockets and its run
@@ -66,9 +66,6 @@ class _Translator(PythonTranslator):  # type: ignore[misc]
         return repr(value) if kept else str(super().translate(value))
 
 
-papermill_translators.register("python3", _Translator)
-
-
 class _Started(LocalProvisioner):
     """Tells Jupyter's client about a kernel that is already running."""
 
@@ -106,14 +103,16 @@ class Kernels:
         if self.stopped.is_set():
             raise Stopped from None
 
-    def execute(self, notebook: Notebook, given: Values, stage: Path) -> list[Path]:
+    def execute(self, notebook: Notebook, given: Values, stage: Path) -> dict[Path, str]:
         """Run a notebook, and write it to `stage`/notebooks whether or not it gets to its end.
 
-        Returns the files beside it that it needs.
+        Returns the files that it needs, as `needed_files.needed` gives them.
         """
         self.check()
         started: list[Any] = []
+        errors: list[Any] = []  # as the kernel gave them: papermill drops some, and garbles others
         names = {"SHUTBOX_OUT": str(stage.resolve()), "SHUTBOX_NOTEBOOK": notebook.name}
+        names["SHUTBOX_CACHE"] = str(cache_folder())  # the kernel works in another folder
         with tempfile.TemporaryDirectory(prefix="shutbox-", ignore_cleanup_errors=True) as scratch:
             manager = _Manager(connection_file=os.path.join(scratch, "kernel.json"))
             if os.name == "posix" and len(scratch) < 80:  # no ports for two runs to race for
@@ -121,16 +120,15 @@ class Kernels:
             manager.write_connection_file()
             opened, folder = Path(scratch, "opened"), str(notebook.path.parent)
             watch = "" if notebook.built_in else str(opened)  # a record finds those by name
-            process = nursery.start(manager.connection_file, folder, watch, os.environ | names)
+            process = launcher.start(manager.connection_file, folder, watch, os.environ | names)
             self._processes.append(process)
             manager.provisioner = _Started()
             manager.provisioner.process = process  # type: ignore[assignment]
             try:
                 self.check()
                 papermill.execute_notebook(
-                    _without_injected(notebook.path),
+                    _with_parameters(notebook.path, given),
                     None,
-                    parameters=given,
                     kernel_name="python3",
                     language="python",
                     progress_bar=False,
@@ -138,10 +136,14 @@ class Kernels:
                     record_timing=False,
                     on_notebook_start=lambda notebook: started.append(notebook),
                     on_cell_executed=lambda **_: self.on_cell(),
+                    on_cell_error=lambda execute_reply, **_: errors.append(
+                        execute_reply["content"]
+                    ),
                 )
+                _check_finished(started[0])
             except Exception as error:
                 self.check()
-                raise Failed(f"{notebook.name} failed: {_cause(error)}") from None
+                raise Failed(f"{notebook.name} failed: {_cause(error, errors)}") from None
             finally:
                 _kill(process)
                 if manager.last_client:
@@ -150,7 +152,7 @@ class Kernels:
                 if started:
                     text = nbformat.writes(_without_times(started[0]))
                     write(stage / "notebooks" / f"{notebook.name}.ipynb", text + "\n")
-            return companions.needed(notebook.path, started[0], opened, stage)
+            return needed_files.needed(notebook.path, started[0], opened, stage)
 
 
 def _kill(process: psutil.Process) -> None:
@@ -160,24 +162,44 @@ def _kill(process: psutil.Process) -> None:
                 each.kill()
 
 
-def _without_injected(path: Path) -> Any:
-    """An executed notebook has the parameters of its own run, which papermill may keep."""
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells = [
-        c for c in notebook.cells if "injected-parameters" not in c.metadata.get("tags", [])
-    ]
-    return notebook
+def _with_parameters(path: Path, given: Values) -> Any:
+    """A notebook with the given values after each cell tagged `parameters` that assigns them.
+
+    Papermill would serve only the first such cell, and may keep the values of an earlier run.
+    """
+    notebook, cells = nbformat.read(path, as_version=4), []
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        cells += [] if "injected-parameters" in tags else [cell]
+        if "parameters" in tags and cell.cell_type == "code":
+            assigned = assignments(cell.source)[0]
+            if values := {name: value for name, value in given.items() if name in assigned}:
+                cells.append(nbformat.v4.new_code_cell(_Translator.codify(values)))
+                cells[-1].metadata["tags"] = ["injected-parameters"]
+    notebook.cells = cells
+    return nbformat.v4.upgrade(notebook)
 
 
-def _cause(error: Exception) -> str:
+def _check_finished(notebook: Any) -> None:
+    """Papermill calls it a success when sys.exit(0) stops a notebook half-way."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+    if any(cell.metadata.papermill.status == "pending" for cell in code):
+        raise Failed
+
+
+def _cause(error: Exception, replies: list[Any]) -> str:
     if isinstance(error, DeadKernelError):
         return "its kernel died, perhaps for lack of memory"
-    if isinstance(error, papermill.PapermillExecutionError):
-        cause = f"in cell {error.exec_count}, {error.ename}: {error.evalue}"
-        if error.evalue.startswith(f"[Errno {errno.ENOSPC}]"):
+    cause = f"{type(error).__name__}: {error}"
+    if replies and isinstance(error, Failed | papermill.PapermillExecutionError):
+        cell, kind, words = (
+            replies[-1].get(part) for part in ("execution_count", "ename", "evalue")
+        )
+        cause = f"in cell {cell}, {kind}: {words}"
+        if kind == "SystemExit":
+            cause = f"cell {cell} called sys.exit({words}), so the notebook did not run to its end"
+        if kind == "OSError" and words.startswith(f"[Errno {errno.ENOSPC}]"):
             cause = "the disk is full. Free some space, or choose another disk with --out"
-    else:
-        cause = f"{type(error).__name__}: {error}"
     return " ".join(cause.split())[:500].rstrip(".")
 
 

@@ -65,6 +65,14 @@ def markdown(text: str, notebooks: Collection[str], **options: Any) -> str:
     return MarkdownWithMath(renderer=renderer).render(text)
 
 
+def note_unshown(output: Any) -> None:
+    """Say so in an output whose real content a page cannot hold, such as a widget or a script."""
+    forms = output.get("data", {}).keys()
+    if (others := sorted(forms - SHOWN)) and forms - others <= {"text/plain"}:
+        note = f"[This page cannot show {', '.join(others)}. Open the notebook to see it.]"
+        output.data["text/plain"] = f"{output.data.get('text/plain', '')}\n{note}".strip()
+
+
 class Exporter(TemplateExporter):
     """nbconvert's plain HTML, without widgets or scripts, which need a network or a kernel."""
 

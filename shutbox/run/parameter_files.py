@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from ..report.own_values import from_yaml
 from ..report.parameters import FORMAT, Values, key
+from ..report.user_parameters import from_yaml
 from ..support.checks import quote
 from ..support.files import decode
 from ..support.limits import TooLarge

@@ -4,20 +4,20 @@ import json
 import platform
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tqdm import tqdm
 
-from ..report.declared import Code, Notebook, load
+from ..report.notebook_file import Code, Notebook, load
 from ..report.parameters import FORMAT, Values, slug
 from ..support.files import write, write_json
-from . import companions
+from . import needed_files
 from .folder import Folder
 from .kernels import Failed, Kernels, Stopped, kernel_slots
 from .parameter_files import INPUTS
@@ -27,10 +27,20 @@ PACKAGES = ("shutbox", "numpy", "pandas", "matplotlib", "seaborn", "papermill", 
 
 @dataclass(frozen=True)
 class Plan:
-    """Notebooks, and the checked parameters to give each, by its name."""
+    """Notebooks, and the checked parameters to give each, by its name.
+
+    file_names: what to call the copy of a file that a parameter names, if not by its own name.
+    """
 
     notebooks: Sequence[Notebook]
     given: dict[str, Values]
+    file_names: dict[Path, str] = field(default_factory=dict)
+
+    def recorded(self, value: Any) -> Any:
+        """A value or, for a file, the place of its copy in the run folder."""
+        if isinstance(value, Path):
+            return f"{INPUTS}/{self.file_names.get(value, value.name)}"
+        return value
 
     @property
     def changed(self) -> Values:
@@ -46,12 +56,12 @@ class Plan:
     def injected(self, notebook: Notebook) -> Values:
         """What papermill is given: only the changes, so that equal runs write equal notebooks."""
         changes = notebook.changes(self.given[notebook.name])
-        return {name: _recorded(value) for name, value in sorted(changes.items())}
+        return {name: self.recorded(value) for name, value in sorted(changes.items())}
 
     @property
     def inputs(self) -> dict[str, Path]:
         """The files that parameters name, by their place in the run folder."""
-        return {_recorded(v): v for v in self.changed.values() if isinstance(v, Path)}
+        return {self.recorded(v): v for v in self.changed.values() if isinstance(v, Path)}
 
     def record(self) -> Values:
         """Every parameter on which the notebooks agree. The others are at their own defaults."""
@@ -60,13 +70,9 @@ class Plan:
             for name in notebook.defaults:
                 values.setdefault(name, []).append(self.value(notebook, name))
         agreed = {name: v[0] for name, v in values.items() if v.count(v[0]) == len(v)}
-        changed = {name: _recorded(value) for name, value in self.changed.items()}
+        changed = {name: self.recorded(value) for name, value in self.changed.items()}
         given = [pair for values in self.given.values() for pair in values.items()]
         return agreed | {name: v for name, v in given if not isinstance(v, Code)} | changed
-
-
-def _recorded(value: Any) -> Any:
-    return f"{INPUTS}/{value.name}" if isinstance(value, Path) else value
 
 
 class Runner:
@@ -107,7 +113,7 @@ class Runner:
         self._bar.close()
 
     def _run(self, plan: Plan, folder: Folder, kernels: Kernels, label: str) -> None:
-        def execute(notebook: Notebook) -> list[Path]:
+        def execute(notebook: Notebook) -> dict[Path, str]:
             needed = kernels.execute(notebook, plan.injected(notebook), folder.stage)
             self.tell(f"Finished {notebook.name}" + (f" for {label}" if label else ""))
             return needed
@@ -117,7 +123,8 @@ class Runner:
         folder.check_free([*own_pages, *plan.inputs, "index.html", "run.json", "macros.tex"])
         with folder.claimed(kernels.check):
             for place, file in plan.inputs.items():
-                write(folder.stage / place, file.expanduser().read_bytes())
+                needed_files.copy(file.expanduser(), folder.stage / place)
+                self.tell(f"Copied {file} into the run, as {place}")
             jobs = {self._kernel_slots.submit(execute, nb): nb for nb in plan.notebooks}
             from . import site  # now that the kernels are busy
 
@@ -129,14 +136,14 @@ class Runner:
                 if isinstance(error := job.exception(), Failed):
                     raise Failed(f"{error}.{_keep_failed(folder, notebook.name)}") from error
             for job in sorted(jobs, key=lambda job: isinstance(job.exception(), Stopped)):
-                source = jobs[job].path.parent
-                companions.copy(job.result(), source, folder.stage / "notebooks", self.tell)
+                needed_files.bring(job.result(), jobs[job].path, folder, names)
             record, kept = _merge_earlier(plan, folder)
-            homes = _stage_record(folder, record, kept)
+            homes = _stage_record(folder, record, names, kept)
             for page, content in site.run_pages(homes, record, bool(label), exporter):
                 write(folder.stage / page, content)
             kernels.check()
-            folder.publish(keep=lambda file: _stays(file, kept, record))
+            earlier = folder.written
+            folder.publish(keep=lambda file: _stays(file, kept, record, earlier))
 
 
 def run(plan: Plan, out: Path) -> None:
@@ -144,10 +151,11 @@ def run(plan: Plan, out: Path) -> None:
         runner.finish(runner.start(plan, out))
 
 
-def _stays(file: str, kept: list[str], record: Values) -> bool:
+def _stays(file: str, kept: list[str], record: Values, earlier: Container[str]) -> bool:
     """Whether an earlier file of a run folder is still needed by the notebooks that are `kept`."""
     top, *inner = PurePosixPath(file).parts
-    if top == "notebooks" and not file.endswith(".ipynb"):
+    executed = file.endswith(".ipynb") and f"{inner[-1].removesuffix('.ipynb')}.html" in earlier
+    if top == "notebooks" and not executed:
         return bool(kept)
     if top in ("notebooks", "figures", "data") and inner:
         return inner[0].removesuffix(".ipynb") in kept
@@ -188,11 +196,13 @@ def _merge_earlier(plan: Plan, folder: Folder) -> tuple[Values, list[str]]:
         given = {n: old.read(n, v) for n, v in earlier["parameters"].items() if n in old.defaults}
         shared = [(n, nb) for nb in plan.notebooks for n in nb.defaults if n in old.defaults]
         if all(
-            _recorded(old.read(n, given.get(n, old.defaults[n]))) == _recorded(plan.value(nb, n))
+            plan.recorded(old.read(n, given.get(n, old.defaults[n])))
+            == plan.recorded(plan.value(nb, n))
             or (n not in old.changes(given) and n not in plan.given[nb.name])
             for n, nb in shared
         ):
-            plan = Plan([*plan.notebooks, old], plan.given | {name: old.changes(given)})
+            both = plan.given | {name: old.changes(given)}
+            plan = replace(plan, notebooks=[*plan.notebooks, old], given=both)
             entries[name] = entry
             kept.append(name)
         else:
@@ -203,9 +213,11 @@ def _merge_earlier(plan: Plan, folder: Folder) -> tuple[Values, list[str]]:
     return record | {"versions": versions}, kept
 
 
-def _stage_record(folder: Folder, record: Values, kept: list[str]) -> dict[str, Path]:
+def _stage_record(
+    folder: Folder, record: Values, names: list[str], kept: list[str]
+) -> dict[str, Path]:
     """Stage the record and the macros. Returns the folder that holds each notebook's files."""
-    homes = {path.stem: folder.stage for path in folder.stage.glob("notebooks/*.ipynb")}
+    homes = dict.fromkeys(names, folder.stage)
     homes = dict(sorted((homes | dict.fromkeys(kept, folder.path)).items()))
     write_json(folder.stage / "run.json", record)
     macros = [home / "data" / name / "macros.tex" for name, home in homes.items()]

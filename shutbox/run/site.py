@@ -10,8 +10,8 @@ import nbformat
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
-from ..report.declared import load
-from ..report.parameters import Values, shown
+from ..report.notebook_file import load
+from ..report.parameters import Values, is_box, is_flip, shown
 from ..support.words import titled
 from . import lookup, markup
 from .records import contents_of
@@ -23,6 +23,7 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters |= {"url": lambda text: quote(text, safe=""), "shown": shown, "titled": titled}
+_ENVIRONMENT.tests["flip"] = lambda values: is_flip(values) and not is_box(values)
 _ENVIRONMENT.globals["code_style"] = Markup(HtmlFormatter().get_style_defs(".highlight"))  # type: ignore[no-untyped-call]
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
@@ -65,6 +66,7 @@ def run_pages(
         yield from _downloads(notebook, homes[name])
         cells, shown_here = nbformat.read(paths[name], as_version=4), set()
         for output in (output for cell in cells.cells for output in cell.get("outputs", [])):
+            markup.note_unshown(output)
             for kind, item in output.get("metadata", {}).get("shutbox", {}).items():
                 if item in notebook[f"{kind}s"]:
                     output.metadata["links"] = str(getattr(links, kind)(notebook, item))

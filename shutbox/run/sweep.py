@@ -1,6 +1,7 @@
 """`shutbox sweep`: a run for each value of one or two parameters."""
 
 import math
+import os
 import re
 from collections.abc import Sequence
 from contextlib import closing
@@ -10,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..report.declared import Notebook
+from ..report.notebook_file import Notebook
 from ..report.parameters import FORMATS, Values
 from . import catalogue
 from .comparison import Point, write_comparison
@@ -43,15 +44,38 @@ def plan_points(
         axes[name] = [value for i, value in enumerate(values) if value not in values[:i]]
     if (size := math.prod(map(len, axes.values()))) > MOST_POINTS:
         raise ValueError(f"A sweep is limited to {MOST_POINTS} runs, not {size}. Use fewer values.")
-    points = [Point(dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
-    for point in points:
+    files = _file_names([v for values in axes.values() for v in values if isinstance(v, Path)])
+    points: list[Point] = []
+    for chosen in product(*axes.values()):
+        named = [Path(files[value]) if isinstance(value, Path) else value for value in chosen]
+        point = Point(dict(zip(axes, named, strict=True)))
+        if any(point.folder == other.folder for other in points):
+            raise ValueError(f"Two different points would both be called {point.label}. Drop one.")
+        points.append(point)
         try:
-            point.plan = Plan(notebooks, catalogue.assign(notebooks, held | point.values))
+            given = catalogue.assign(notebooks, held | dict(zip(axes, chosen, strict=True)))
+            point.plan = Plan(notebooks, given, files)
         except ValueError as error:
             point.failure = str(error)
     if not any(point.plan for point in points):
         raise ValueError(points[0].failure)
     return points
+
+
+def _file_names(files: list[Path]) -> dict[Path, str]:
+    """Each file's name, after as many of its folders as tell it from the others: mon-games.csv."""
+    parts = {file: Path(os.path.abspath(file.expanduser())).parts[1:] for file in files}
+
+    def tail(file: Path, length: int) -> str:
+        return "-".join(parts[file][-length:])
+
+    names = {}
+    for file in files:
+        length, others = 1, [other for other in files if parts[other] != parts[file]]
+        while length < len(parts[file]) and tail(file, length) in [tail(o, length) for o in others]:
+            length += 1
+        names[file] = tail(file, length)
+    return names
 
 
 def _spread(name: str, texts: list[str]) -> list[str]:

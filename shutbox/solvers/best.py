@@ -23,7 +23,7 @@ from ..game.scoring import SCORINGS, Scoring, check_scoring, scores
 from ..game.table import Table
 from ..support import limits
 from ..support.checks import flag, one_of
-from ..support.results import Array, Number
+from ..support.results import Array, Number, steady
 from .backward import Recursion
 from .policy import Best, first_least
 
@@ -51,7 +51,9 @@ class Solution:
         return self.value_at(read_board(self.table, board))
 
     def advise(self, board: Iterable[int | str], throw: Iterable[int] | int) -> pd.DataFrame:
-        """The legal moves, best first, with the board that each leaves and its value."""
+        """The legal moves on a `board` for the faces of a `throw`, best first, with the board
+        that each leaves and its value.
+        """
         table = self.table
         bits = read_board(table, board)
         ranked = self.moves_at(bits, read_throw(table, bits, throw))
@@ -68,29 +70,37 @@ class Solution:
         return self.policy.table
 
     def value_at(self, bits: int) -> Number:
+        """The value of the board with these `bits`."""
         return self._number(self.policy.values[bits])
 
     def moves_at(self, bits: int, offer: int) -> dict[Move, Number]:
-        """The value after each legal move, best first."""
+        """The value after each legal move of an `offer` on the board with these `bits`, best
+        first.
+        """
         after = self.table.options(bits, offer)
         return self._ranked([self.table.move(bits ^ a) for a in after], self.policy.values[after])
 
     def dice_at(self, bits: int) -> dict[int, Number]:
-        """The value of throwing each allowed number of dice, best first."""
+        """The value of throwing each allowed number of dice on the board with these `bits`, best
+        first.
+        """
         boards = np.array([bits])
         allowed = self.table.allowed(boards)[:, 0]
         counts = np.array(self.rules.dice_counts)[allowed].tolist()
         return self._ranked(counts, self._dice_costs(boards)[allowed, 0])
 
     def values(self, boards: Array) -> Array:
+        """The value of each of `boards`, as floats."""
         return self._floats(self.policy.values[boards])
 
     def dice_values(self, boards: Array) -> Array:
-        """The value of throwing all the dice (first row) and one die; NaN where not allowed."""
+        """The value of throwing all the dice (first row) and one die on `boards`; NaN where not
+        allowed.
+        """
         return np.where(self.table.allowed(boards), self._floats(self._dice_costs(boards)), np.nan)
 
     def end_values(self, boards: Array) -> Array:
-        """The value of the game ending on each board."""
+        """The value of the game ending on each of `boards`."""
         return self._floats(self.policy.recursion.ending(boards))
 
     def _dice_costs(self, boards: Array) -> Array:
@@ -112,7 +122,7 @@ class Solution:
         return int(cost) * self.unit if exact else float(self._floats(cost))
 
     def __repr__(self) -> str:
-        value = float(self.value)
+        value = steady(self.value)
         if self.objective == "win":
             what = f"wins {100 * value:.6g}% of games"
         elif self.objective == "share":
@@ -125,7 +135,10 @@ class Solution:
 
 
 def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solution:
-    """The best play for "win", for a scoring, or for a function from final board to cost.
+    """The best play under `rules`, as a `Solution`, whose `.value` is what it achieves.
+
+    The `objective` is "win", one of `SCORINGS`, or a function from the final board to a cost,
+    which is made small. With `exact`, values are fractions.
 
     >>> solve(Rules(), exact=True).value
     Fraction(956177159, 9795520512)

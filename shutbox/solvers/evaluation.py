@@ -12,7 +12,7 @@ from ..game.rules import Rules
 from ..game.scoring import Scoring, check_scoring, scores, scoring_name
 from ..game.table import CHUNK, NO_MOVE, Table
 from ..support.progress import progress
-from ..support.results import Array, Number, Pairs, by_score, distribution
+from ..support.results import Array, Number, Pairs, by_score, distribution, steady
 from .best import check_exact
 from .policy import Policy
 from .strategies import Strategy, as_policy
@@ -50,15 +50,19 @@ class Evaluation:
 
     def __repr__(self) -> str:
         return (
-            f"<Wins {100 * float(self.win_probability):.6g}% of games, mean {self.scoring} score "
-            f"{float(self.mean_score):.6g}, not sampled ({self.rules})>"
+            f"<Wins {100 * steady(self.win_probability):.6g}% of games, mean {self.scoring} score "
+            f"{steady(self.mean_score):.6g}, not sampled ({self.rules})>"
         )
 
 
 def evaluate(
     rules: Rules, strategy: Strategy, scoring: Scoring = "sum", exact: bool = False
 ) -> Evaluation:
-    """The win chance and score distribution of a strategy. `scoring` may be a function of a board.
+    """The win chance and the distribution of scores of a `strategy` under `rules`, not sampled.
+
+    A strategy is one of `STRATEGIES`, a result of `solve`, or a function f(board, moves) that
+    returns a move. `scoring` is one of `SCORINGS`, or a function of the final board. With
+    `exact`, the `Evaluation` holds fractions.
 
     >>> evaluate(Rules(), "highest", exact=True).win_probability
     Fraction(51571135, 544195584)

@@ -39,9 +39,11 @@ BITSET_BOARDS = 2**15  # beyond this, a set of boards is too long an integer to 
 def winnable(
     rules: Rules, model: str = "shared", exact: bool = False, *, budget: int | None = None
 ) -> Number:
-    """The share of games that can be won in hindsight, without sampling.
+    """The share of games under `rules` that can be won in hindsight, without sampling.
 
-    The shared search stops with `TooLarge` once it holds `budget` sets of boards.
+    In the `model` "shared" every line of play has the same throws, and in "rerolled" each has
+    its own. The shared search gives a fraction if `exact`, and stops with `TooLarge` once it
+    holds `budget` sets of boards.
 
     >>> winnable(Rules(one_die="never"), exact=True)
     Fraction(35974417, 408146688)
@@ -62,7 +64,9 @@ def winnable(
 def sample_winnable(
     rules: Rules, model: str = "shared", games: int = 10_000, seed: Seed = None
 ) -> Estimate:
-    """The sampled twin of `winnable`: deal `games` games, and try every move on every board."""
+    """The sampled twin of `winnable` (see there for `rules` and `model`): deal `games` games
+    from this `seed`, and try every move on every board. Returns an `Estimate`.
+    """
     table = Table(rules)
     deal = {"shared": _shared_games, "rerolled": _rerolled_games}[one_of("model", model, MODELS)]
     games = whole("games", games, most=limits.GAMES)
@@ -74,7 +78,9 @@ def sample_winnable(
 
 
 def winnable_by_first_throw(rules: Rules, *, budget: int | None = None) -> "pd.Series[float]":
-    """The shared model's chance, given the total of all the dice on the first throw."""
+    """The shared model's chance under `rules`, given the total of all the dice on the first
+    throw. `budget` is as for `winnable`.
+    """
     joint = pd.Series(_shared(Table(rules), budget), dtype=object)
     return (joint / rules.dice.totals(exact=True)).astype(float).rename_axis("total")
 

@@ -28,7 +28,8 @@ class Turn(NamedTuple):
 
 
 def winning_line(rules: Rules, throws: Iterable[Iterable[int]]) -> list[Turn] | None:
-    """Turns that shut the box with these throws, or None. A throw of one face is one die.
+    """Turns that shut the box of `rules` with these `throws`, or None. A throw of one face is
+    one die.
 
     >>> [turn.move for turn in winning_line(Rules(tiles=4), [(3, 4), (3,)])]
     [(3, 4), (1, 2)]
@@ -44,7 +45,9 @@ def winning_line(rules: Rules, throws: Iterable[Iterable[int]]) -> list[Turn] | 
 
 
 def branches(rules: Rules, throws: Iterable[Iterable[int]]) -> pd.DataFrame:
-    """Every move on every board that these throws lead to, a row for each, until a line wins."""
+    """Every move under `rules` on every board that these `throws` lead to, a row for each, until
+    a line wins.
+    """
     table = Table(rules)
     faces, readings = _read(table, throws)
     rows = []

@@ -22,7 +22,7 @@ from ..game.table import Table
 from ..support import limits
 from ..support.checks import Seed, flag, generator, whole
 from ..support.progress import progress
-from ..support.results import Array, Number, wilson
+from ..support.results import Array, Number, steady, wilson
 from .best import Solution, solve_for
 from .evaluation import evaluate
 from .graph import Graph, best_scores
@@ -77,7 +77,9 @@ class Match:
         return min(share, 1.0)
 
     def simulate(self, matches: int, seed: Seed = None) -> pd.DataFrame:
-        """Play matches with random dice: each seat's mean share, and its 95% interval."""
+        """Play this many `matches` with dice from a `seed`: each seat's mean share, and its 95%
+        interval.
+        """
         matches = whole("matches", matches, most=limits.GAMES)
         rng, table = generator(seed), Table(self.rules)
         # (lead, seats that hold it) -> how many of the matches stand like that
@@ -120,7 +122,7 @@ class Match:
         return solve_for(table, "share", boards, -paid.take(places, mode="clip"), sign=-1)
 
     def __repr__(self) -> str:
-        shares = ", ".join(f"{float(share):.2%}" for share in self.shares)
+        shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
         ending = "a shut box wins at once" if self.shut_wins else "everyone plays"
         return f"<Shares by seat: {shares}; {self.scoring} scoring, {ending} ({self.rules})>"
 
@@ -134,9 +136,12 @@ def match(
     *,
     budget: int | None = None,
 ) -> Match:
-    """Solve a match. The lowest score takes the pot; with `shut_wins`, a shut box does at once.
+    """Solve a match under `rules`, in which this many `players` take one game each. Returns a
+    `Match`.
 
-    A match of more than `budget` steps (moves, times the leads to solve for) is refused.
+    The lowest score by `scoring` takes the pot; with `shut_wins`, a shut box does at once. With
+    `exact`, the shares are fractions. A match of more than `budget` steps (moves, times the
+    leads to solve for) is refused.
 
     >>> round(match(Rules()).shares[0], 6)
     0.50149

@@ -23,7 +23,7 @@ from ..game.table import Table
 from ..support import limits
 from ..support.checks import nearest, quote, whole
 from ..support.progress import progress
-from ..support.results import Array, Pairs, distribution
+from ..support.results import Array, Pairs, distribution, steady
 from .best import Solution
 from .evaluation import evaluate
 from .scoreboard import watch_scoreboard
@@ -54,10 +54,9 @@ class Series:
         return math.fsum(rounds * chance for rounds, chance in self._rounds)
 
     def __repr__(self) -> str:
-        shares = ", ".join(f"{share:.2%}" for share in self.shares)
-        return (
-            f"<Shares by seat: {shares}; {self.mean_rounds:.4g} rounds, not sampled ({self.rules})>"
-        )
+        shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
+        length = f"{steady(self.mean_rounds):.4g} rounds"
+        return f"<Shares by seat: {shares}; {length}, not sampled ({self.rules})>"
 
 
 @dataclass(frozen=True, eq=False)  # like seats share one, and so are followed once
@@ -115,10 +114,11 @@ def series(
     stop_at: int | None = None,
     scoring: str = "sum",
 ) -> Series:
-    """An evening with a strategy for each seat. The lowest total of the last round takes the pot.
+    """An evening under `rules`, with one of `strategies` for each seat. Returns a `Series`.
 
-    It ends after `rounds`; or when any total reaches `stop_at`; or when all but one are out, a
-    player being out on reaching `out_at`.
+    Scores by `scoring` add up, and the lowest total of the last round takes the pot. It ends
+    after `rounds`; or when any total reaches `stop_at`; or when all but one are out, a player
+    being out on reaching `out_at`.
 
     >>> round(series(Rules(), ["highest", "random"], rounds=5).shares[0], 3)
     0.955

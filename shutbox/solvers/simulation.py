@@ -43,7 +43,10 @@ class Simulation(Estimate):
 def simulate(
     rules: Rules, strategy: Strategy, games: int, seed: Seed = None, scoring: Scoring = "sum"
 ) -> Simulation:
-    """Play `games` games. The same seed gives the same result."""
+    """Play `games` games with random dice. The same `seed` gives the same `Simulation`.
+
+    `rules`, `strategy` and `scoring` are as for `evaluate`.
+    """
     games = whole("games", games, most=limits.GAMES)
     rng = generator(seed)
     table = Table(rules)

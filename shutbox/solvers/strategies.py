@@ -12,7 +12,8 @@ import numpy as np
 from ..game.reading import read_tiles
 from ..game.rules import Board, Move
 from ..game.table import NO_MOVE, Table
-from ..support.checks import one_of, quote
+from ..support.checks import one_of, quote, raised
+from ..support.limits import Refused
 from ..support.results import Array
 from .best import Solution, minimise, win_cost
 from .policy import Policy, Ranked
@@ -89,7 +90,7 @@ class _Own(Policy):
         try:
             inspect.signature(pick).bind((), [])
         except TypeError:
-            raise ValueError(
+            raise Refused(
                 "A strategy takes two arguments, the board and the list of legal moves, and "
                 "returns one of those moves: def mine(board, moves): return moves[0]"
             ) from None
@@ -121,7 +122,7 @@ class _Own(Policy):
         some = slice(None, None, 1 + len(boards) // ASKED_TWICE)
         for one, other in zip(picks[some], self._picks(boards[some], lists[some]), strict=True):
             if one != other:
-                raise ValueError(
+                raise Refused(
                     f"The strategy picked {one} and then {other} on the same board and throw. It "
                     'must always give the same answer; for chance play, use the strategy "random".'
                 )
@@ -129,19 +130,21 @@ class _Own(Policy):
         return [place[move] for move in picks]
 
     def _picks(self, boards: list[Board], lists: list[list[Move]]) -> list[Move]:
-        answers = map(self.pick, boards, map(list, lists))
-        return [
-            answer
-            if type(answer) is tuple and answer in moves
-            else self._read(answer, board, moves)
-            for answer, board, moves in zip(answers, boards, lists, strict=True)
-        ]
+        picks, pick = list[Any](), self.pick
+        for board, moves in zip(boards, lists, strict=True):
+            try:
+                answer = pick(board, list(moves))
+            except Exception as error:
+                raise Refused(f"On the board {board}, the strategy {raised(error)}") from error
+            plain = type(answer) is tuple and answer in moves
+            picks.append(answer if plain else self._read(answer, board, moves))
+        return picks
 
     def _read(self, answer: Any, board: Board, moves: list[Move]) -> Move:
         try:
             return moves[moves.index(read_tiles(self.table, answer))]
         except ValueError:
-            raise ValueError(
+            raise Refused(
                 f"The strategy picked {quote(answer)} on the board {board}, which is an "
                 f"illegal move. It must return one of {moves}."
             ) from None

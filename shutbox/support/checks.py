@@ -1,6 +1,7 @@
 """Checks of arguments, with errors that name the cause and the cure."""
 
 import reprlib
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -16,6 +17,7 @@ def quote(value: object) -> str:
     """A value as an error message shows it: on one line, and cut short."""
     if isinstance(value, int) and abs(value) > 10**40:
         return "a number of more than 40 digits"
+    value = value.item() if isinstance(value, np.generic) else value
     short = reprlib.Repr()
     short.maxstring = 60
     return short.repr(value)
@@ -57,3 +59,10 @@ def generator(seed: Seed) -> np.random.Generator:
     if seed is None or isinstance(seed, np.random.Generator):
         return np.random.default_rng(seed)
     return np.random.default_rng(whole("seed", seed, least=0))
+
+
+def raised(error: Exception) -> str:
+    """For a message: what a user's function raised, and on which line of its cell or file."""
+    called = traceback.extract_tb(error.__traceback__)[1:]
+    line = f" on its line {called[0].lineno}" if called else ""
+    return f"raised {type(error).__name__}{line}: {str(error)[:200].rstrip('.')}."

@@ -1,7 +1,9 @@
 """Reading text however it was saved, and writing files so that nobody sees half of one."""
 
+import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -25,12 +27,35 @@ def write(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
+def as_json(content: object) -> str:
+    return json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n"
+
+
 def write_json(path: Path, content: object) -> None:
-    write(path, json.dumps(content, indent=1, ensure_ascii=False, default=str) + "\n")
+    write(path, as_json(content))
 
 
 def cache_folder() -> Path:
     """Where results and fonts are kept to save time. It may be deleted at any moment."""
     from platformdirs import user_cache_dir
 
-    return Path(os.environ.get("SHUTBOX_CACHE") or user_cache_dir("shutbox"))
+    folder = os.environ.get("SHUTBOX_CACHE") or user_cache_dir("shutbox")
+    return Path(folder).expanduser().absolute()
+
+
+def read_cached(path: Path) -> bytes | None:
+    """What `write_cached` put in a file; None if the file is missing or has changed since."""
+    with suppress(OSError):
+        sealed = path.read_bytes()
+        if sealed == _sealed(path, content := sealed[:-32]):
+            return content
+    return None
+
+
+def write_cached(path: Path, content: bytes) -> None:
+    with suppress(OSError):  # a cache that cannot be written only costs time
+        write(path, _sealed(path, content))
+
+
+def _sealed(path: Path, content: bytes) -> bytes:
+    return content + hashlib.sha256(path.name.encode() + content).digest()

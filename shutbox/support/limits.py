@@ -43,9 +43,16 @@ SWEEPS = 100_000  # flip game: sweeps before giving up on the tolerance
 LENGTHS = 10**6  # flip game: turns in the exact distribution
 
 
-class TooLarge(ValueError):
+class Refused(ValueError):
+    """An error whose message is the whole story, so that Jupyter shows it with no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"{type(self).__name__}: {self}"]
+
+
+class TooLarge(Refused):
     """The question is past a limit. The message says what to do instead."""
 
 
-class DoesNotApply(ValueError):
+class DoesNotApply(Refused):
     """The question has no answer under these rules. The message says why."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +48,12 @@ class Estimate:
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+
+def steady(value: SupportsFloat) -> float:
+    """`value` to 12 significant digits: the same on every processor, and so fit to be rounded
+    for print or compared with a threshold."""
+    return float(f"{float(value):.12g}")
 
 
 def wilson(mean: Any, variance: Any, count: int) -> tuple[Any, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import SupportsFloat
 
-from .results import Estimate
+from .results import Estimate, steady
 
 NAMES = {
     "optimal": "Perfect play",
@@ -24,31 +24,38 @@ NAMES = {
 
 
 def percent(chance: SupportsFloat | Estimate, places: int = 2) -> str:
-    """A chance as a percentage that never rounds to 0% or 100% unless it is.
-
-    A sampled chance comes with its interval.
+    """A `chance` as a percentage to `places` decimals, or more, so that it never rounds to 0% or
+    100% unless it is. A sampled chance comes with its interval.
     """
     if isinstance(chance, Estimate):
         low, high = (percent(end, places) for end in chance.interval)
         if not chance.wins:
             return f"below {high} (sampled: none in {counted(chance.games, 'game')})"
         return f"{percent(chance.win_probability, places)} (sampled: {low} to {high})"
-    value = 100 * float(chance)
-    if value == 0 or abs(value - 100) < 1e-11:
+    value = steady(100 * float(chance))
+    if value in (0, 100):
         return f"{abs(value):.0f}%"
     if 99 < value < 100:
-        places = max(places, -math.floor(math.log10(100 - value)))
+        places = max(places, -math.floor(math.log10(round(100 - value, 10))))
     return f"{number(value, places, digits=2)}%"
 
 
 def number(value: SupportsFloat, places: int = 2, digits: int = 1) -> str:
-    """`places` decimals, or more if it takes more to show `digits` significant digits."""
-    value = float(value)
+    """`value` to `places` decimals, or more if it takes more to show `digits` significant
+    digits.
+    """
+    value = steady(value)
     if abs(value) >= 1e12 or 0 < abs(value) < 1e-12:
         return f"{value:.3g}"
     if value:
         places = max(places, digits - 1 - math.floor(math.log10(abs(value))))
     return f"{value:,.{places}f}"
+
+
+def fixed(value: SupportsFloat, places: int = 2, sign: str = "") -> str:
+    """`value` with just `places` decimals. With a `sign` of "+", all but zero get their sign."""
+    rounded = round(steady(value), places) + 0.0  # which turns -0.0 into 0.0
+    return f"{rounded:{sign if rounded else ''},.{places}f}"
 
 
 def points(difference: SupportsFloat) -> str:
@@ -58,12 +65,13 @@ def points(difference: SupportsFloat) -> str:
 
 
 def one_in(chance: SupportsFloat) -> str:
+    """A `chance` as odds: 1 in 36."""
     return f"1 in {number(1 / float(chance), 0, digits=2)}" if chance else "never"
 
 
 def how_often(chance: SupportsFloat) -> str:
-    """For a title: 1 game in 10, or 64% of games."""
-    if 0 < float(chance) < 0.3:
+    """A `chance`, for a title: 1 game in 10, or 64% of games."""
+    if 0 < steady(chance) < 0.3:
         return one_in(chance).replace("1 in", "1 game in")
     return f"{percent(chance, 0)} of games"
 
@@ -80,18 +88,20 @@ def spaced(tiles: Iterable[int]) -> str:
 
 
 def summed(numbers: Iterable[int]) -> str:
-    """A move or a throw: 1+4. No move is an empty text."""
+    """The `numbers` of a move or a throw: 1+4. No move is an empty text."""
     return "+".join(map(str, numbers))
 
 
 def listed(things: Iterable[object], joiner: str = "and") -> str:
-    """1, 2 and 3."""
+    """`things` in a sentence, the last after the `joiner`: 1, 2 and 3."""
     *most, last = [str(thing) for thing in things] or ["none"]
     return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
 def spans(numbers: Iterable[int], among: Iterable[int] | None = None, joiner: str = "and") -> str:
-    """1 to 4, 7 and 9. Numbers are neighbours if they are so in `among`."""
+    """`numbers` as runs, the last after the `joiner`: 1 to 4, 7 and 9. They are neighbours if
+    they are so in `among`.
+    """
     numbers = sorted(numbers)
     place = {n: i for i, n in enumerate(among)} if among is not None else {n: n for n in numbers}
     parts: list[object] = []
@@ -102,16 +112,17 @@ def spans(numbers: Iterable[int], among: Iterable[int] | None = None, joiner: st
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """1 tile, 2 tiles."""
+    """A `count` with its `noun`, or with the `plural` if that is not just an s: 1 tile, 2 tiles."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def dice_count(count: int) -> str:
+    """A `count` of dice in words: one die, two dice, all 3 dice."""
     return {1: "one die", 2: "two dice"}.get(count, f"all {count} dice")
 
 
 def choice(made: int | Iterable[int]) -> str:
-    """A number of dice or a move: one die, 1+4, no move."""
+    """The choice that was `made`, a number of dice or a move: one die, 1+4, no move."""
     return (summed(made) or "no move") if isinstance(made, Iterable) else dice_count(made)
 
 
@@ -132,10 +143,12 @@ def odds(chance: float) -> str:
     size, unit = next(
         pair for pair in ((1e9, "B"), (1e6, "M"), (1e3, "k"), (1, "")) if chance * pair[0] <= 1.0001
     )
-    times = 1 / chance / size
+    times = steady(1 / chance / size)
     return f"{times:.0e}" if times >= 1000 else f"{times:.{int(times < 10)}f}{unit}"
 
 
 def cut_short(shown: int, total: int, things: str) -> str:
-    """For a caption: that only the first few are shown, if that is so."""
+    """For a caption: that only the first `shown` of the `total` number of `things` are there, if
+    that is so.
+    """
     return f"These are the first {shown} of the {total:,} {things}." if shown < total else ""

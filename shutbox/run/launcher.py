@@ -38,13 +38,13 @@ _PRELOADED = (
     "ipykernel.debugger",
 )
 _lock = threading.Lock()
-_nursery: "subprocess.Popen[str] | None" = None
+_launcher: "subprocess.Popen[str] | None" = None
 
 
 @contextmanager
 def head_start() -> Iterator[None]:
     """Around the runner's own slow imports, so that the kernels' go on beside them."""
-    _nursery_process()
+    _launcher_process()
     with _uncollected():
         yield
 
@@ -60,11 +60,11 @@ def _uncollected() -> Iterator[None]:
         gc.enable()
 
 
-def _nursery_process() -> "subprocess.Popen[str] | None":
+def _launcher_process() -> "subprocess.Popen[str] | None":
     """Start the imports, if they have not been started."""
-    global _nursery
-    if FORKS and (_nursery is None or _nursery.poll() is not None):
-        _nursery = subprocess.Popen(
+    global _launcher
+    if FORKS and (_launcher is None or _launcher.poll() is not None):
+        _launcher = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -73,14 +73,14 @@ def _nursery_process() -> "subprocess.Popen[str] | None":
             text=True,
             start_new_session=True,
         )
-        atexit.register(_end, _nursery)
-    return _nursery if FORKS else None
+        atexit.register(_end, _launcher)
+    return _launcher if FORKS else None
 
 
-def _end(nursery: "subprocess.Popen[str]") -> None:
-    with suppress(OSError), nursery:
-        if nursery.poll() is None:
-            os.killpg(nursery.pid, signal.SIGKILL)
+def _end(launcher: "subprocess.Popen[str]") -> None:
+    with suppress(OSError), launcher:
+        if launcher.poll() is None:
+            os.killpg(launcher.pid, signal.SIGKILL)
 
 
 def start(connection: str, folder: str, opened: str, environment: dict[str, str]) -> psutil.Process:
@@ -89,11 +89,11 @@ def start(connection: str, folder: str, opened: str, environment: dict[str, str]
     If this process is killed outright, its kernels end too.
     """
     with _lock:
-        if (nursery := _nursery_process()) and nursery.stdin and nursery.stdout:
+        if (launcher := _launcher_process()) and launcher.stdin and launcher.stdout:
             with suppress(OSError, ValueError):
                 request = json.dumps([connection, folder, opened, environment])
-                print(request, file=nursery.stdin, flush=True)
-                return psutil.Process(int(nursery.stdout.readline()))
+                print(request, file=launcher.stdin, flush=True)
+                return psutil.Process(int(launcher.stdout.readline()))
         from jupyter_client.launcher import launch_kernel
 
         import_module("matplotlib.font_manager")
@@ -135,21 +135,26 @@ def _be_kernel(connection: str, folder: str, opened: str) -> None:
     os.chdir(folder)
     # As in Jupyter, a module beside the notebook comes after Python's own and before the packages.
     sys.path.insert(next((i for i, p in enumerate(sys.path) if p.endswith("-packages")), 0), "")
-    if os.path.isfile("matplotlibrc"):
-        import_module("matplotlib").rc_file("matplotlibrc")
     if opened:
         _list_opened(folder, os.open(opened, os.O_WRONLY | os.O_CREAT))
+    if os.path.isfile("matplotlibrc"):
+        import_module("matplotlib").rc_file("matplotlibrc")
     sys.argv[1:] = ["-f", connection, "--HistoryManager.hist_file=:memory:"]
     launch_new_instance()
 
 
 def _list_opened(folder: str, listing: int) -> None:
+    """List each file that is in the folder or has a relative name. One that is read, and not
+    begun afresh, comes with its time of change."""
+
     def note(event: str, args: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(args[0], str | os.PathLike):
-            with suppress(OSError):
-                if (path := os.path.abspath(args[0])).startswith(folder):
-                    reads = not args[2] & (os.O_WRONLY | os.O_RDWR)
-                    os.write(listing, f"{json.dumps([path, reads])}\n".encode())
+            with suppress(OSError, TypeError):
+                path = os.path.abspath(args[0])
+                if path.startswith(folder + os.sep) or not os.path.isabs(args[0]):
+                    reads = not args[2] & (os.O_WRONLY | os.O_TRUNC) and os.path.exists(path)
+                    changed = os.stat(path).st_mtime_ns if reads else None
+                    os.write(listing, f"{json.dumps([path, changed])}\n".encode())
 
     sys.addaudithook(note)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from . import parameters
-from .own_values import like
-from .parameters import COMMON, READERS, Readers, Values
+from .parameters import Values
+from .user_parameters import like
 
 # A wheel carries the notebooks inside the package, and a checkout beside it.
 _INSIDE, _BESIDE = (folder / "notebooks" for folder in Path(__file__).resolve().parents[1:3])
@@ -38,7 +38,7 @@ class Notebook:
     defaults: Values
     meanings: dict[str, str]
     cells: int
-    readers: Readers  # for the names that mean here what they mean to shutbox
+    known: list[str]  # the names that mean here what they mean to shutbox
 
     @property
     def name(self) -> str:
@@ -53,7 +53,7 @@ class Notebook:
         default = self.defaults[name]
         if isinstance(default, Code) and (value is None or value == default):
             return default
-        if name in self.readers:
+        if name in self.known:
             return parameters.read(name, value)
         if value is default:
             return default
@@ -64,7 +64,7 @@ class Notebook:
 
         Raises if they do not fit together.
         """
-        known = [(n, v) for n, v in (self.defaults | given).items() if n in self.readers]
+        known = [(n, v) for n, v in (self.defaults | given).items() if n in self.known]
         values = {name: self.read(name, value) for name, value in known}
         unknown = any(isinstance(value, Code) for value in values.values())
         return {} if unknown else parameters.settle(values)
@@ -94,22 +94,56 @@ def load(path: Path) -> Notebook:
     prose = "\n".join(text for cell, text in sources if cell["cell_type"] == "markdown")
     heading = re.search(r"^# +(.+)", prose, flags=re.M)
     try:
-        defaults, meanings = assignments(next((t for tags, t in code if "parameters" in tags), ""))
+        defaults, meanings = assignments("\n".join(t for tags, t in code if "parameters" in tags))
     except SyntaxError as error:
         raise ValueError(f"The parameters cell of {path} is not plain Python: {error}.") from None
     texts = [text for tags, text in code if "injected-parameters" not in tags]
-    readers: Readers = {}
-    if any(re.search(r"(from|import) shutbox\b", text) for text in texts):
-        readers = READERS if any(re.search(r"\bbegin\(.+globals", t) for t in texts) else COMMON
     title = heading[1].strip() if heading else path.stem
-    return Notebook(path.resolve(), title, defaults, meanings, len(texts), readers)
+    return Notebook(path.resolve(), title, defaults, meanings, len(texts), _known_names(texts))
+
+
+def _without_magics(source: str) -> str:
+    return re.sub(r"(?m)^[%!].*", "", source)
+
+
+def _nodes(source: str) -> list[ast.AST]:
+    """Every part of a cell's code. A cell that is not Python has none."""
+    with suppress(SyntaxError):
+        return list(ast.walk(ast.parse(_without_magics(source))))
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    with suppress(SyntaxError):
+        return list(ast.walk(ast.parse(TransformerManager().transform_cell(source))))
+    return []
+
+
+def _known_names(cells: list[str]) -> list[str]:
+    """The names that shutbox reads in a notebook, by whether it is imported and `begin` called."""
+    nodes = [node for cell in cells for node in _nodes(cell)]
+    imported = {
+        alias.asname or alias.name: alias.name
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+        if (getattr(node, "module", None) or alias.name).partition(".")[0] == "shutbox"
+    }
+    for call in nodes:
+        if isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 1:
+            name = getattr(call.func, "id", "")
+            if imported and getattr(call.func, "attr", imported.get(name, name)) == "begin":
+                also = [word.value for word in call.keywords if word.arg == "also"]
+                parts = [part for names in also for part in ast.walk(names)]
+                return parameters.names_read(
+                    [str(part.value) for part in parts if isinstance(part, ast.Constant)]
+                )
+    return parameters.names_read(None) if imported else []
 
 
 def assignments(source: str) -> tuple[Values, dict[str, str]]:
     """The names that a cell assigns, with their values and their comments."""
     defaults: Values = {}
     meanings = {}
-    source = re.sub(r"(?m)^[%!].*", "", source)
+    source = _without_magics(source)
     lines = source.encode().splitlines()
     for node in ast.parse(source).body:
         match node:

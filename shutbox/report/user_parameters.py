@@ -103,4 +103,7 @@ def _guess(value: object) -> Any:
     for kind in (int, float):
         with suppress(ValueError):
             return kind(value)
+    if value.lstrip().startswith(("[", "(", "{")):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return ast.literal_eval(value.strip())
     return {"true": True, "false": False, "none": None}.get(value.lower(), value)

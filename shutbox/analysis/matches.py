@@ -1,7 +1,6 @@
 """Questions about a match: each seat's share, the score to beat, and the fairest rules."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -17,8 +16,8 @@ from ..solvers.matches import Match, match
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Array, Estimate
 from ..support.words import listed, ordinal, percent, spans, summed, titled
+from .caching import best_play, remembered, stored
 from .frames import CLOSE, chances, difference, headed, highest, lowest, share_of
-from .memory import best_play, remembered, stored
 from .strategies import measure
 
 QUICK = 2 * 10**8  # steps of a match that take a second or two
@@ -26,10 +25,16 @@ ENDINGS = {True: "a shut box wins at once", False: "everyone plays"}
 
 
 def terms(scoring: str, shut_wins: bool) -> str:
+    """The `scoring` and `shut_wins` of a match, as a sentence for a caption."""
     return f"Scored by {scoring}; {ENDINGS[shut_wins]}."
 
 
-@lru_cache(maxsize=4)
+def score_axis(scoring: str) -> dict[str, Any]:
+    """Keywords for `plot.lines` that suit an x axis of scores under this `scoring`."""
+    return {"xscale": "symlog" if scoring == "digits" else "linear", "xlim": (0, None)}
+
+
+@remembered
 def solved(rules: Rules, players: int, scoring: str, shut_wins: bool) -> Match:
     """The match that was asked for, which gets more time than those it is compared with."""
     return match(rules, players, scoring, shut_wins, budget=15 * QUICK)
@@ -46,7 +51,8 @@ def _shares(rules: Rules, players: int, scoring: str, shut_wins: bool, asked: bo
 
 
 def shares(rules: Rules, players: int, scoring: str, shut_wins: bool) -> tuple[list[float], bool]:
-    """Each seat's share, and whether that is only for solo play, since the match is too large.
+    """The share of each of this many `players` under `rules`, and whether that is only for solo
+    play, since the match is too large. `scoring` and `shut_wins` are as for `match`.
 
     In solo play everyone just tries to shut the box, and otherwise they split the pot.
     """
@@ -61,7 +67,9 @@ def _seats(places: list[int]) -> str:
 
 
 def verdict(found: Sequence[float], solo: bool = False) -> str:
-    """Which seats are best and worst, with ties and differences too small to print called so."""
+    """In Markdown: which seats are best and worst by the shares `found`, with ties and
+    differences too small to print called so. `solo` is as `shares` gives it.
+    """
     who = f"With {len(found)} perfect players"
     if solo:
         who = f"This match is too large to solve, but if all {len(found)} ignore the scores"
@@ -75,7 +83,10 @@ def verdict(found: Sequence[float], solo: bool = False) -> str:
 
 
 def by_players(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.DataFrame:
-    """Each seat's share (columns), at each size of table (rows) that is quick enough to solve."""
+    """Each seat's share (columns) under `rules`, at each size of table (rows) that is quick
+    enough to solve. Tables of up to `players` get more time. `scoring` and `shut_wins` are as
+    for `match`.
+    """
     found = {n: _shares(rules, n, scoring, shut_wins, n <= players) for n in range(2, 9)}
     rows = {n: pd.Series(row, range(1, n + 1)) for n, row in found.items() if row}
     if not rows:
@@ -86,7 +97,9 @@ def by_players(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.
 def beside_sample(
     rules: Rules, players: int, scoring: str, shut_wins: bool, games: int, seed: int
 ) -> pd.DataFrame:
-    """The exact shares beside those of simulated matches."""
+    """The exact shares of this many `players` under `rules`, beside those of `games` matches
+    simulated from this `seed`. `scoring` and `shut_wins` are as for `match`.
+    """
     Table(rules).check_size("The check by simulation", 2**12)
     found = match(rules, players, scoring, shut_wins, budget=QUICK)
     played = found.simulate(games, seed).set_axis(["Simulated", "Low", "High"], axis=1)
@@ -109,7 +122,10 @@ def _targets(
 def solo_against(
     rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int
 ) -> pd.DataFrame:
-    """The chance that playing for the lowest mean beats each `target`, among its own scores."""
+    """The chance that playing for the lowest mean under `rules` beats each `target`, among its
+    own scores. `scoring` and `shut_wins` are as for `match`. Whatever is sampled takes `games`
+    games, from this `seed`.
+    """
     result = measure(rules, best_play(rules, scoring), games, seed, scoring)
     below: dict[Any, float] = result.scores.cumsum().shift(fill_value=0.0).to_dict()
     sampled = games if isinstance(result, Estimate) else None
@@ -121,8 +137,10 @@ def solo_against(
 
 @remembered
 def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
-    """For every score that the last of two can face: the chance of a lower one when playing `solo`
-    and when `aiming` for the pot, the `gain` between them, its `ties` and its `share`."""
+    """For every score that the last of two can face under `rules`: the chance of a lower one
+    when playing `solo` and when `aiming` for the pot, the `gain` between them, its `ties` and
+    its `share`. `scoring` and `shut_wins` are as for `match`.
+    """
     graph, possible, places, targets, paid = _targets(rules, scoring, shut_wins)
     if len(targets) < 2:
         raise DoesNotApply("A game here leaves at most one score to beat.")
@@ -136,7 +154,10 @@ def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
 
 
 def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int) -> pd.DataFrame:
-    """`against` under the headings of a table or, if the match is too large, `solo_against`."""
+    """`against` under the headings of a table or, if the match is too large for these `rules`,
+    `solo_against`. `scoring` and `shut_wins` are as for `match`. Whatever is sampled takes
+    `games` games, from this `seed`.
+    """
     try:
         duel = against(rules, scoring, shut_wins)
     except TooLarge:
@@ -147,8 +168,10 @@ def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: i
 
 
 def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd.DataFrame]:
-    """In how many positions no one move is best against every score, and the clearest of them: a
-    row for each of the fewest moves that suffice, with the scores where it beats the rest."""
+    """In how many positions under `rules` no one move is best against every score, and the
+    clearest of them for `plot.boards`: a row for each of the fewest moves that suffice, with the
+    scores where it beats the rest. `scoring` and `shut_wins` are as for `match`.
+    """
     graph, _, places, targets, paid = _targets(rules, scoring, shut_wins)
     table, values = graph.table, best_values(graph, paid[places])[0]
     changing, thrown = list[tuple[int, int]](), table.thrown(graph.boards)
@@ -187,7 +210,9 @@ def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd
 
 
 def solo_play(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.DataFrame:
-    """Each seat's share if it alone ignores the scores, and the `Cost` of the better way to."""
+    """The share of each of this many `players` under `rules` if it alone ignores the scores, and
+    the `Cost` of the better way to. `scoring` and `shut_wins` are as for `match`.
+    """
     found = solved(rules, players, scoring, shut_wins)
     frame = pd.DataFrame({"Match play": found.shares}, pd.RangeIndex(1, players + 1, name="Seat"))
     ways = {"Lowest mean score": best_play(rules, scoring), "Shutting the box": best_play(rules)}
@@ -197,8 +222,10 @@ def solo_play(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.D
 
 
 def unfairness(rules: Rules, players: int, scoring: str) -> pd.DataFrame:
-    """The `gap` between the best seat's share and the worst's, for each scoring of this box and for
-    some common boxes. A match that is too large keeps its row, with no gap."""
+    """The `gap` between the best share and the worst among this many `players`, for each scoring
+    of `rules` and for some common boxes. Your `scoring` gets more time. A match that is too
+    large keeps its row, with no gap.
+    """
     cases = {f"Your box, {by}": (rules, by) for by in SCORINGS}
     common = {name: Rules.preset(name) for name in ("pub", "two_dice", "thai", "full_house")}
     cases |= {f"{titled(name)}, sum": (box, "sum") for name, box in common.items() if box != rules}

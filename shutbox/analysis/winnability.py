@@ -9,8 +9,8 @@ from ..solvers.hindsight import sample_winnable, winnable, winnable_by_first_thr
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, Number
 from . import throws
+from .caching import best_play, remembered, stored
 from .frames import chances
-from .memory import best_play, remembered, stored
 
 BUDGET = 60_000  # sets of boards that an exact search may hold before sampling takes over
 
@@ -39,8 +39,10 @@ def _shared(rules: Rules, games: int, seed: int, search: bool = True) -> float |
 
 @remembered
 def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The share of games won, by what the player may know. `forced` is there only if the rules
-    give a choice of dice: it is `shared` with that choice taken away."""
+    """The share of games won under `rules`, by what the player may know. `forced` is there only
+    if the rules give a choice of dice: it is `shared` with that choice taken away. Whatever is
+    sampled takes `games` games, from this `seed`.
+    """
     rungs = [
         ("rerolled", "Fresh dice for each branch", winnable(rules, "rerolled")),
         ("shared", "Same throws, known in advance", _shared(rules, games, seed)),
@@ -54,7 +56,7 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """Each model's estimate as games are added."""
+    """Each model's estimate under `rules`, as up to `games` games are sampled from this `seed`."""
     rng, rows = np.random.default_rng(seed), []
     for model in "shared", "rerolled":
         size, so_far = min(games, _most_games(rules, model)), Estimate(0, 0)
@@ -66,7 +68,9 @@ def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def by_first_throw(rules: Rules) -> pd.DataFrame:
-    """The exact chances after each first total: of `optimal` play and, if it is quick, `shared`."""
+    """The exact chances under `rules` after each first `total`, for the `model` optimal and, if
+    it is quick, shared.
+    """
     if not best_play(rules).value:
         raise DoesNotApply("Whatever is thrown first, this box cannot be shut.")
     if throws.opening_dice(rules) != rules.dice:
@@ -78,7 +82,9 @@ def by_first_throw(rules: Rules) -> pd.DataFrame:
 
 
 def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """Each model on the boxes of tiles 1 to n, up to 12 or the first that cannot be shut."""
+    """Each `model` when `rules` take tiles 1 to n, up to 12 or the first box that cannot be
+    shut. Whatever is sampled takes `games` games, from this `seed`.
+    """
     rows: list[tuple[int, str, Number | Estimate]] = []
     search = True
     for count in range(rules.first_tile or 1, 10 if rules.back_row else 13):
@@ -96,7 +102,9 @@ def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
-    """A table with a column for each model, and the intervals of any sampled values."""
+    """A `frame` of chances as a table: a row for each value of its column `index`, a column for
+    each model, and the intervals of any sampled values.
+    """
     heads = {"optimal": "Perfect play", "shared": "Winnable", "rerolled": "Fresh dice"}
     wide = frame.pivot(index=index, columns="model", values="value").rename(columns=heads)
     if not frame["exact"].all():

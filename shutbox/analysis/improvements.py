@@ -15,7 +15,8 @@ from ..support.words import choice
 
 
 def exceptions(rules: Rules, strategy: Strategy, most: int = 20) -> pd.DataFrame:
-    """Single changes to a strategy, each the one that adds most to its win chance at that point.
+    """A table of the `most` valuable single changes to a `strategy` under `rules`, each the one
+    that adds most to its win chance at that point.
 
     A game meets a board at most once, so one change gains exactly the chance of facing that
     decision times the difference in value. `usual` and `better` are moves or, where `throw` is
@@ -58,7 +59,9 @@ def exceptions(rules: Rules, strategy: Strategy, most: int = 20) -> pd.DataFrame
 
 
 def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
-    """Exceptions under the headings of a table."""
+    """What `exceptions` has `found`, under the headings of a table; `usual` heads the strategy's
+    own choices.
+    """
     found = found.iloc[:, :6]
     words = {name: found[name].map(choice) for name in ("usual", "better")}
     heads = ["Board", "Throw", usual, "Better", "Gain (points)", "Wins"]
@@ -66,7 +69,7 @@ def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
 
 
 def as_boards(found: pd.DataFrame) -> pd.DataFrame:
-    """Exceptions as rows for `plot.boards`."""
+    """What `exceptions` has `found`, as rows for `plot.boards`."""
     pairs = list(zip(found["better"], found["usual"], strict=True))
     return found[["board"]].assign(
         label=[throw or "dice" for throw in found["throw"]],

@@ -1,0 +1,73 @@
+"""Not working things out twice: in one notebook, and from one run to the next."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from functools import cache, lru_cache, wraps
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+
+from .. import _IMPORTED_AT
+from ..game.rules import Rules
+from ..solvers.best import solve
+from ..support.files import cache_folder, read_cached, write_cached
+
+F = TypeVar("F", bound=Callable[..., Any])
+_SOURCES = [
+    path
+    for part in ("support", "game", "solvers", "flip", "analysis")
+    for path in sorted((Path(__file__).parents[1] / part).glob("*.py"))
+]
+
+
+def remembered(question: F) -> F:
+    """Keep the last few answers, so that each cell can ask afresh. A frame comes as a copy."""
+
+    @lru_cache(maxsize=4)
+    def answer(_edited: int, /, *args: Any, **options: Any) -> Any:
+        return question(*args, **options)
+
+    @wraps(question)
+    def ask(*args: Any, **options: Any) -> Any:
+        found = answer(_last_edit(), *args, **options)
+        return found.copy() if isinstance(found, pd.DataFrame | pd.Series) else found
+
+    return cast(F, ask)
+
+
+best_play = remembered(solve)
+
+
+def stored(question: F) -> F:
+    """Keep plain answers on disk, under the checksum of all the code that could change them.
+
+    Nothing is kept if that code is not known: for a rule of the user's own, or after a file has
+    been edited, which %autoreload may or may not have loaded.
+    """
+
+    @wraps(question)
+    def ask(*args: Any) -> Any:
+        own = any(isinstance(arg, Rules) and callable(arg.move) for arg in args)
+        if own or _last_edit() > _IMPORTED_AT:
+            return question(*args)
+        asked = repr((_checksum(), question.__module__, question.__name__, args))
+        path = cache_folder() / hashlib.sha256(asked.encode()).hexdigest()[:32]
+        if (kept := read_cached(path)) is not None:
+            return json.loads(kept)
+        answer = question(*args)
+        write_cached(path, json.dumps(answer).encode())
+        return answer
+
+    return cast(F, ask)
+
+
+def _last_edit() -> int:
+    return max(path.stat().st_mtime_ns for path in _SOURCES if path.exists())
+
+
+@cache
+def _checksum() -> str:
+    return np.__version__ + hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()

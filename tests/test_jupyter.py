@@ -1,0 +1,121 @@
+"""The notebooks in a live kernel that, like JupyterLab's Run All, goes on after an error."""
+
+import json
+import os
+import re
+import sys
+
+import pytest
+from conftest import snapshot
+from jupyter_client import KernelManager
+from reader import Reader
+
+from shutbox import Rules, solve
+
+LOG = "player,game,die 1,die 2,shut\nA,1,4,5,{}\nA,1,1,1,2\nA,1,1,1,\n"
+
+
+class Lab:
+    """A notebook, saved as `file` in the folder, with a kernel of its own."""
+
+    def __init__(self, folder, name, file):
+        self.folder, self.cells = folder, Reader(name).cells
+        (folder / file).write_text("{}")
+        self.manager = KernelManager()
+        self.manager.kernel_spec.argv[0] = sys.executable
+        self.manager.start_kernel(cwd=folder, env=os.environ | {"JPY_SESSION_NAME": file})
+        self.client = self.manager.blocking_client()
+        self.client.start_channels()
+        self.client.wait_for_ready(120)
+
+    def run(self, *cells):
+        """Returns the errors as they are shown, and the prose."""
+        shown = []
+        for cell in cells:
+            self.client.execute_interactive(
+                cell, stop_on_error=False, timeout=300, output_hook=shown.append
+            )
+        contents = [message["content"] for message in shown]
+        errors = ["\n".join(content["traceback"]) for content in contents if "traceback" in content]
+        return errors, " ".join(c.get("data", {}).get("text/markdown", "") for c in contents)
+
+    def run_all(self, parameters, own="pass"):
+        """With a cell of one's own after the set-up."""
+        first = f"{self.cells[0]}\nformats, games = 'svg', 50\n{parameters}"
+        return self.run(first, self.cells[1], own, *self.cells[2:])
+
+    @property
+    def saved(self):
+        return snapshot(self.folder / "runs")
+
+
+@pytest.fixture
+def lab(tmp_path):
+    started = []
+
+    def start(name, file=None):
+        started.append(Lab(tmp_path, name, file or f"{name}.ipynb"))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.client.stop_channels()
+        each.manager.shutdown_kernel(now=True)
+
+
+def short(errors):
+    return errors and all(error.count("\n") < 2 for error in errors)
+
+
+def test_own_cells_change_nothing_and_a_failed_set_up_saves_nothing(lab):
+    notebook = lab("03_strategies")
+    clean, saved = notebook.run_all("tiles = 5"), notebook.saved
+    assert not clean[0] and f"{solve(Rules(5)).value:.2%}" in clean[1]
+    own = "for tiles in range(5, 11): seed = games = dice = cards = rules = tiles"
+    for _ in range(2):
+        assert notebook.run_all("tiles = 5", own) == clean and notebook.saved == saved
+
+    errors, prose = notebook.run_all('tiles = "ten"')
+    assert "tiles must be a whole number" in errors[0] and short(errors) and "%" not in prose
+    notebook.run_all("tiles = 5")
+    for broken in "tiles = ten", "tiles = 1 0":  # the cell itself fails, and leaves tiles = 5
+        errors, prose = notebook.run(broken, *notebook.cells[1:])
+        assert "may be stale" in errors[1] and short(errors[1:]) and "%" not in prose
+    assert notebook.saved == saved
+
+    notebook.run_all("tiles = 5")
+    [cell] = [cell for cell in notebook.cells if "def my_strategy" in cell]
+    for answer, words in ("(99,)", "illegal move"), ("moves[99]", "raised IndexError"):
+        errors, _ = notebook.run(re.sub("return .*", f"return {answer}", cell))
+        assert short(errors) and words in errors[0] and "board (" in errors[0]
+
+
+def test_a_faulty_log_saves_nothing_and_a_corrected_one_leaves_nothing_stale(lab, tmp_path):
+    notebook, log = lab("08_your_games"), tmp_path / "typo.csv"
+    notebook.run_all("")
+    saved = notebook.saved
+    log.write_text(LOG.format("8"))
+    errors, prose = notebook.run_all("log = 'typo.csv'")
+    assert "line 2" in errors[0] and short(errors) and not prose.strip()
+    assert notebook.saved == saved
+
+    log.write_text(LOG.format("4 5"))
+    assert not notebook.run_all("log = 'typo.csv'")[0]
+    [figure] = tmp_path.glob("runs/interactive/*typo*/figures/*/costliest.svg")
+    figure.with_stem("mine").write_text("mine")
+    log.write_text(LOG.format("9"))
+    assert "did not save them: costliest" in notebook.run_all("log = 'typo.csv'")[1]
+    assert not figure.exists() and figure.with_stem("mine").exists()
+    assert b"costliest" not in figure.with_name("captions.md").read_bytes()
+
+
+def test_a_duplicate_has_files_of_its_own_and_a_variable_cannot_mislabel_them(lab, tmp_path):
+    original, small = lab("04_flip_game"), "cards, flip_dice = 4, '2d2'"
+    original.run_all(small)
+    saved = original.saved
+    assert not lab("04_flip_game", "04_flip_game-Copy1.ipynb").run_all(small, "game = (6, '2d6')")[
+        0
+    ]
+    assert saved.items() < original.saved.items()
+    [results] = tmp_path.glob("runs/interactive/*/data/04_flip_game-Copy1/results.json")
+    assert round(json.loads(results.read_bytes())["results"]["expected_turns"], 6) == 5.673651
