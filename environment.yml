@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - beautifulsoup4>=4.13
+  - beautifulsoup4>=4.13.3
   - cycler>=0.12
   - filelock>=3.12
   - fonttools>=4.50

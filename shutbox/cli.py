@@ -57,6 +57,8 @@ def _parser(command: str) -> _Parser:
         add("--seed", help="repeat the game with this seed")
         add("--real-dice", action="store_true", help="type in your own throws, and get advice")
         add("--log", type=Path, metavar="FILE", help="add the game to this CSV file")
+        add("--columns", help='the log\'s headers, as in "die_1: Red, die_2: White"')
+        add("--sheet", help="the log's sheet; but a workbook is never written to")
         add("--player", default="You", metavar="NAME", help="your name in the log (default: You)")
     if command == "copy":
         add("folder", nargs="?", type=Path, default=Path("notebooks"), help="default: notebooks")
@@ -112,6 +114,8 @@ def _run(args: argparse.Namespace) -> int:
         print(f"\n{notebook.name}: {contents.get('rules', 'done')}")
         for headline in contents.get("headlines", {}).values():
             print(f"  {headline['label']:<52} {headline['text']}")
+        for note in contents.get("notes", []):
+            print(f"  {note}")
     print(f"\nRead it in a browser: {out / 'index.html'}")
     return 0
 
@@ -124,7 +128,7 @@ def _sweep(args: argparse.Namespace) -> int:
     if not args.notebooks:
         notebooks = [nb for nb in notebooks if not nb.defaults.keys().isdisjoint(names)]
     with launcher.head_start():
-        from .run import sweep
+        from .run import records, sweep
 
     points = sweep.plan_points(notebooks, typed, args.over)
     plan = next(point.plan for point in points if point.plan)
@@ -134,6 +138,10 @@ def _sweep(args: argparse.Namespace) -> int:
     table = sweep.sweep(points, out)
     if len(table):
         print(table.to_string(index=False))
+    for point in points:
+        for notebook in notebooks if not point.failure else ():
+            for note in records.contents_of(out / point.folder, notebook.name).get("notes", []):
+                print(f"{point.label}: {note}")
     failed = [point for point in points if point.failure]
     for point in failed:
         _warn(f"shutbox: no result for {point.label}: {point.failure}")
@@ -181,10 +189,10 @@ def _play(args: argparse.Namespace) -> int:
     game = key(args.game or typed.get("preset", "flip" if parameters.is_flip(typed) else "pub"))
     if game not in (games := [*PRESETS, "flip"]):
         raise ValueError(f"Unknown game {quote(args.game or game)}. {nearest(game, games)}")
-    own = ["cards", "flip_dice"] if game == "flip" else ["preset", *RULE_FIELDS]
+    own = ["cards", "flip_dice"] if game == "flip" else ["preset", *RULE_FIELDS, "columns", "sheet"]
     known = ["weights", "seed", *own]
-    if args.seed is not None:
-        typed["seed"] = args.seed
+    flags = {name: getattr(args, name) for name in ("seed", "columns", "sheet")}
+    typed |= {name: value for name, value in flags.items() if value is not None}
     for name in typed.keys() - known:
         # A file that was written for the notebooks also sets things that a game has no use for.
         if name not in parameters.PARAMETERS or name in {key(name) for name, _ in args.p}:
@@ -204,6 +212,7 @@ def _play(args: argparse.Namespace) -> int:
         play_flip(parameters.value_of(values, "cards"), parameters.flip_dice_of(values), **options)
     else:
         rules = parameters.rules_of(values | {"preset": game})
+        options |= {name: values.get(name) for name in ("columns", "sheet")}
         play(rules, log=args.log, player=args.player, **options)
     return 0
 

@@ -86,9 +86,7 @@ def test_figures_are_repeatable_and_fit_for_print(look, inches):
         files = render("A title")
         assert files == render("A title") and render("A σ")["pdf"] != render("A ρ")["pdf"]  # noqa: RUF001
     assert b"/FontFile2" in files["pdf"] and b"/Type3" not in files["pdf"]
-    assert all(
-        f">{text}</text>".encode() in files["svg"] for text in ("A title", "$a$", "no result")
-    )
+    assert all(f">{text}</text>".encode() in files["svg"] for text in ("A title", "$a$", "–"))
     assert {name for name in before if plt.rcParams[name] is not before[name]} <= {"backend"}
 
 

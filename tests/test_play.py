@@ -1,6 +1,9 @@
 """Scripted games."""
 
+import subprocess
+
 import pytest
+from conftest import COMMAND
 
 from shutbox import PRESETS, Rules, read_log, solve
 from shutbox import review as review_log
@@ -162,9 +165,9 @@ def test_games_are_added_to_a_log_and_priced_as_the_review_prices_them(tmp_path)
     lost, _ = scripted(play, "9|4 5|2 3 4|1 1|", log=path, **options)  # a total alone will not do
     scripted(play, "6 6|3 9|5 5|q", log=path, **options)
     assert path.read_text().splitlines()[1:] == [
-        "'=Ann,1,4,5,2 3 4",
-        "'=Ann,1,1,1,",
-        "'=Ann,2,6,6,3 9",  # the throw that was never played is no part of the game
+        f"'=Ann,1,4,5,2 3 4,{Rules()}",
+        "'=Ann,1,1,1,,",
+        f"'=Ann,2,6,6,3 9,{Rules()}",  # a throw that was never played is left out
     ]
     reviewed = review_log(Rules(), read_log(path))
     assert reviewed["skill"][0] == -lost.decisions[0].cost and set(reviewed["player"]) == {"=Ann"}
@@ -185,3 +188,35 @@ def test_a_closed_input_is_explained(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", None)
     code, _, err = cli("play")
     assert code == 2 and "closed" in err
+
+
+@pytest.mark.parametrize("start", ["", "player,game,die 1,die 2,shut\nA,1,1,1,2\nA,1,1,1,\n"])
+def test_a_game_under_other_rules_is_kept_out_of_a_log(tmp_path, start):
+    (path := tmp_path / "log.csv").write_text(start)
+    scripted(play, "1 1||1 1|", real_dice=True, log=path)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match="tiles 1 to 9"):
+        scripted(play, "6 6|12|q", Rules(12), real_dice=True, log=path)
+    assert path.read_bytes() == before
+
+
+def test_a_log_is_added_to_by_its_own_headers(cli, tmp_path, monkeypatch):
+    (path := tmp_path / "log.csv").write_text("Kind,game,Rot,Blau,shut\nA,1,4,5,9\n")
+    answers = iter(["1 2", "3", "q"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
+    columns = "die_1: Rot, die_2: Blau, player: Kind"
+    code, out, _ = cli("play", "--real-dice", "--log", path, "-p", "columns", columns)
+    assert code == 0 and "“Blau”" in out and path.read_text().endswith("9\nYou,1,1,2,3\n")
+
+
+def test_an_append_that_fails_half_way_leaves_the_log_as_it_was(tmp_path):
+    resource = pytest.importorskip("resource")
+    (path := tmp_path / "log.csv").write_text(saved := "player,game,die 1,die 2,shut\nA,1,4,5,9\n")
+    code = f"""
+import pathlib, resource, shutbox.play.logbook as book
+log = book.Logbook({str(path)!r}, book.Rules(), "B")
+log._lines = lambda turns: b"B,1,4,5,9\\n"
+resource.setrlimit({resource.RLIMIT_FSIZE}, ({len(saved) + 4},) * 2)
+log.add([])"""
+    done = subprocess.run([COMMAND[0], "-B", "-c", code], capture_output=True, text=True)
+    assert "File too large" in done.stderr and path.read_text() == saved

@@ -13,20 +13,21 @@ from ..game.table import Table
 from ..solvers.best import solve
 from ..support import limits
 from ..support.checks import quote, whole
-from ..support.results import Z95, Array, Estimate
+from ..support.results import Z95, Array, Estimate, steady
 from ..support.words import counted, percent
 from .frames import chances
 from .logs import dice_columns, place_of
 
 ENOUGH = 5  # throws for each face, from which the chi-square curve is a good approximation
-EXACT_STEPS = 3 * 10**8  # beyond this, a small sample's p-value is itself sampled
+EXACT_STEPS = 3 * 10**8  # beyond this, a p-value is approximated or, for few throws, sampled
+POOLED = "Dice pooled"
 
 
 @dataclass(frozen=True, repr=False)
 class Fairness:
     """weights: the counts of the faces, ready for `Dice`.
     p_value: the chance that a fair die strays at least this far.
-    method: how that was found: "chi-square" or, for few throws, "exact" or "sampled".
+    method: how that was found: "exact" where that is quick, or else "chi-square" or "sampled".
     """
 
     weights: tuple[int, ...]
@@ -69,7 +70,9 @@ def fairness(
         raise ValueError("There are no throws to test. Give at least one.")
     statistic, p_value = stats.chisquare(seen)
     method = "chi-square"
-    if throws < ENOUGH * len(seen):
+    if len(seen) == 2:
+        p_value, method = 2 * stats.binom.cdf(seen.min(), throws, 0.5), "exact"
+    elif throws < ENOUGH * len(seen) or _steps(seen) <= EXACT_STEPS:
         p_value, method = _small_sample(seen)
     return Fairness(tuple(seen.tolist()), float(statistic), min(float(p_value), 1.0), method)
 
@@ -83,12 +86,17 @@ def _count(faces: Any, sides: int) -> Array:
     return np.bincount(given.to_numpy(int), minlength=sides + 1)[1:]
 
 
+def _steps(seen: Array) -> int:
+    counts = seen.tolist()
+    return int(len(counts) * sum(counts) ** 2 * sum(count**2 for count in counts))
+
+
 def _small_sample(seen: Array) -> tuple[float, str]:
     """The statistic rises with the sum of the squared counts, so follow that sum face by face."""
     from scipy import stats
 
     throws, sides, reach = int(seen.sum()), len(seen), int(seen @ seen)
-    if sides * throws**2 * reach > EXACT_STEPS:
+    if _steps(seen) > EXACT_STEPS:
         draws = np.random.default_rng(0).multinomial(throws, [1 / sides] * sides, size=99_999)
         return (((draws**2).sum(axis=1) >= reach).sum() + 1) / 100_000, "sampled"
     # mass[throws left, sum of squares so far], for as long as that sum is below `reach`
@@ -107,7 +115,7 @@ def _small_sample(seen: Array) -> tuple[float, str]:
 
 
 def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
-    """The test of each die of a log that was thrown at all."""
+    """The test of each die of a log that was thrown at all; or of all, if they are `in_order`."""
     tests, sides = {}, rules.dice.sides
     for column in dice_columns(log):
         faces = log[column].dropna()
@@ -118,7 +126,38 @@ def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
             )
         if len(faces) and sides > 1:
             tests[column.replace("die_", "Die ")] = fairness(faces, sides)
+    if len(tests) > 1 and in_order(log):
+        return {POOLED: fairness(counts=np.sum([test.weights for test in tests.values()], axis=0))}
     return tests
+
+
+def in_order(log: pd.DataFrame) -> str:
+    """Returns "higher" or "lower" if the `log` writes that face first, as people do with like dice.
+
+    A column is then no die. It takes seven throws that show an order, and one slip in ten is
+    forgiven.
+    """
+    steps = np.diff(log[dice_columns(log)].astype(float).dropna().to_numpy(), axis=1)
+    rises, falls = (steps > 0).any(axis=1), (steps < 0).any(axis=1)
+    if (shown := (rises | falls).sum()) < 7 or 10 * min(rises.sum(), falls.sum()) >= shown:
+        return ""
+    return "higher" if falls.sum() > rises.sum() else "lower"
+
+
+def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
+    """In Markdown: the short verdict of each of the `tests` of a `log`, and why any are pooled."""
+    words = " ".join(f"{die}: {verdict(test, short=True)}." for die, test in tests.items())
+    if POOLED not in tests:
+        return words
+    return f"The {in_order(log)} face is written first, so the dice are tested as one. {words}"
+
+
+def p_values(log: pd.DataFrame, tests: dict[str, Fairness]) -> dict[str, float]:
+    """For the record: p_die_1 and so on, from the `tests` of a `log`. Pooled dice share theirs."""
+    each = {
+        die: tests.get(die.replace("die_", "Die "), tests.get(POOLED)) for die in dice_columns(log)
+    }
+    return {f"p_{die}": test.p_value for die, test in each.items() if test}
 
 
 def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
@@ -135,7 +174,7 @@ def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
 
 def verdict(test: Fairness, short: bool = False) -> str:
     """In Markdown: what a `test` of a die shows and, unless `short`, what it could have missed."""
-    shares, p = face_shares({"": test}), test.p_value
+    shares, p = face_shares({"": test}), steady(test.p_value)
     finding = "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
     if short:
         return f"**{finding}**"

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..game.dice import Throw
+from ..game.dice import Dice, Throw
 from ..game.reading import read_move, read_throw
 from ..game.rules import Move, Rules
 from ..game.scoring import Scoring
@@ -24,14 +24,15 @@ from ..game.table import NO_MOVE, Table
 from ..solvers.best import solve
 from ..solvers.simulation import next_boards
 from ..solvers.strategies import Strategy, as_policy
-from ..support.limits import DoesNotApply
+from ..support.limits import DoesNotApply, Refused
 from ..support.results import shortfall
 from ..support.words import choice, listed, points, spaced, summed, titled
 from .bias import Fairness, dice_of
 from .caching import best_play
+from .log_columns import Columns, words_of
 from .logs import blaming, dice_columns, place_of, read_log
 
-_THROWS_ALONE = "This log has throws, but no column headed shut, and so no games to review."
+_THROWS_ALONE = "This log has throws, but no column of moves, and so no games to review."
 SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}
 COLUMNS = ["player", "game", "board", "throw", "shut", "best", "luck", "skill"]
 
@@ -121,7 +122,10 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     frame["z"] = (frame["luck"] / frame["spread"].where(frame["spread"] > 1e-9)).fillna(0.0)
     words = ["very bad", "unusually bad", "ordinary", "unusually good", "very good"]
     verdicts = [words[place] for place in np.searchsorted([-3, -2, 2, 3], frame["z"].round(9))]
-    return frame.assign(expected=frame["games"] * best_play(rules).value, verdict=verdicts)
+    frame = frame.assign(expected=frame["games"] * best_play(rules).value, verdict=verdicts)
+    judged = ["luck", "skill", "spread", "z", "expected", "verdict"]
+    frame[judged] = frame[judged].where(frame["games"] > 0, axis=0)  # or there is nothing to judge
+    return frame
 
 
 def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
@@ -160,21 +164,43 @@ def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFra
     return pd.DataFrame(rows, columns=["label", "throw", "board", "move", "note"])
 
 
-def log_of(rules: Rules, path: Path | None, count: int, seed: int) -> tuple[pd.DataFrame, str]:
-    """The log at `path`, and a sentence on where it is from. Without a path, three simulated
-    players play `count` games each under `rules`, from this `seed`.
+def log_of(
+    rules: Rules,
+    path: Path | None,
+    count: int,
+    seed: int,
+    columns: Columns = None,
+    sheet: str | None = None,
+) -> tuple[pd.DataFrame, str]:
+    """The log at `path`, read with any `columns` and `sheet`, and a sentence on where it is from.
+
+    Without a path, three simulated players play `count` games each under `rules`, from this `seed`.
     """
     if path:
-        return read_log(path), f"From {path.name}."
+        return read_log(path, columns, sheet), f"From {path.name}."
+    if columns or sheet:
+        raise ValueError("columns and sheet say how to read a log, but there is none. Set log.")
     who = listed(titled(strategy).lower() for strategy in SIMULATED.values())
     log = simulated_log(rules, SIMULATED, min(count, 2000), seed)
     return log, f"The players are simulated: {who}."
+
+
+def check_recorded(rules: Rules, log: pd.DataFrame) -> None:
+    """Refuse a log that records other rules. The same with loaded dice will do."""
+    fair = rules.replace(dice=Dice(rules.dice.count, rules.dice.sides))
+    for recorded in log.attrs.get("rules", ()):
+        if words_of(recorded) not in (words_of(str(rules)), words_of(str(fair))):
+            raise Refused(
+                f"{log.attrs['file']} records other rules ({recorded}) than these ({rules}). "
+                "Give its rules, or name another file."
+            )
 
 
 def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
     """The test of each die of a `log`, and the `review` of its games under `rules`, which is
     empty for throws alone.
     """
+    check_recorded(rules, log)
     return dice_of(rules, log), review(rules, log) if "shut" in log else pd.DataFrame()
 
 

@@ -1,68 +1,127 @@
-"""Adding a game to a log, in the layout that the file already has."""
+"""Adding a game to a log, in the layout that the file already has, without ever spoiling it."""
 
 import csv
 import io
 import os
+import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from ..analysis.logs import blaming, layout_of, read_log
-from ..analysis.luck import review
+from ..analysis.log_columns import Columns, read_columns
+from ..analysis.log_layout import layout_of
+from ..analysis.logs import blaming, read_log, rules_column
+from ..analysis.luck import check_recorded, review
 from ..game.dice import Throw
 from ..game.rules import Move, Rules
 from ..support.words import inert
+
+Turns = Sequence[tuple[Throw, Move]]
 
 
 class Logbook:
     """Checks the file before the game, so that no game is played and then cannot be written."""
 
-    def __init__(self, path: str | os.PathLike[str], rules: Rules, player: str):
-        self.path, self.rules = Path(path).expanduser(), rules
-        self.player = " ".join(player.split())
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        rules: Rules,
+        player: str,
+        columns: Columns = None,
+        sheet: str | None = None,
+    ):
+        self.path, self.rules, self.sheet = Path(path).expanduser(), rules, sheet
+        self.named = {} if columns is None else read_columns(columns)
+        self.player, self.read = " ".join(player.split()), ""
         if not self.player:
             raise ValueError("The player needs a name.")
         if self.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-            raise ValueError(f"A game can be added to a CSV or TSV file, not to {self.path.name}.")
+            raise ValueError(
+                f"A game can be added to a CSV or TSV file, not to {self.path.name}: rewriting a "
+                "workbook could lose its charts and formats. Save the sheet as CSV."
+            )
         if not os.access(self.path if self.path.exists() else self.path.parent, os.W_OK):
             raise ValueError(f"Cannot write to {self.path}. Check its folder and its permissions.")
-        self._lines([((1,), ())])
+        self._lines([((1,) * rules.dice.count, (1,))])
 
-    def add(self, turns: Sequence[tuple[Throw, Move]]) -> None:
-        if turns:
-            lines = self._lines(turns)
+    def add(self, turns: Turns) -> None:
+        """Append the whole game or, if that fails, none of it."""
+        lines, new = self._lines(turns), not self.path.exists()
+        length = 0 if new else self.path.stat().st_size
+        try:
             with self.path.open("ab") as file:
                 file.write(lines)
+        except BaseException:
+            with suppress(OSError):
+                self.path.unlink() if new else os.truncate(self.path, length)
+            raise
 
-    def _lines(self, turns: Sequence[tuple[Throw, Move]]) -> bytes:
+    def _lines(self, turns: Turns) -> bytes:
+        """The bytes to append, once a copy with them has been seen to read as it should."""
         dice = [f"die_{number + 1}" for number in range(self.rules.dice.count)]
-        names, text, game = ["player", "game", *dice, "shut"], io.StringIO(), 1
-        columns = {name: place for place, name in enumerate(names)}
+        roles, text = ["player", "game", *dice, "shut"], io.StringIO()
+        saved = self.path.read_bytes() if self.path.exists() else b""
+        places = {role: place for place, role in enumerate([*roles, "rules"])}
         separator, encoding = "\t" if self.path.suffix.lower() == ".tsv" else ",", "utf-8"
-        rows: list[list[object]] = [[name.replace("_", " ") for name in names]]
-        width, ending = len(names), "\n"
-        if self.path.exists() and (saved := self.path.read_bytes()):
+        rows: list[list[object]] = [[self.named.get(r) or r.replace("_", " ") for r in places]]
+        width, ending, game, throws = len(places), "\n", 1, 0
+        if saved:
             with blaming(self.path.name):
-                sheet, body, columns = layout_of(self.path)
-                if missing := [name for name in names if name not in columns]:
+                layout = layout_of(self.path, self.named, self.sheet)
+                if missing := [role for role in roles if role not in layout.roles]:
                     raise ValueError(
-                        f"it has no column for {missing[0]}. Add one, or name a new file."
+                        f"it has no column for {missing[0]}. Add one, or name it with "
+                        f'-p columns "{missing[0]}: HEADER", or name a new file.'
                     )
-            separator, encoding, width, rows = sheet.separator, sheet.encoding, body.shape[1], []
+            places = {role: column.place for role, column in layout.roles.items()}
+            places |= {"rules": record.place} if (record := rules_column(layout)) else {}
+            separator, encoding = layout.sheet.separator, layout.sheet.encoding
+            width, rows = layout.columns[-1].place + 1, []
             ending = "\r\n" if "\r\n".encode(encoding) in saved else "\n"
             text.write(ending * (not saved.endswith("\n".encode(encoding))))
-            if (body[columns["die_1"]] != "").any():
-                played = review(self.rules, read_log(self.path))  # one log, one set of rules
-                own = played["game"][played["player"].str.casefold() == self.player.casefold()]
-                game += int(max(pd.to_numeric(own, errors="coerce").dropna(), default=0))
-        for throw, move in turns:
+            if any(die.holds_faces for die in layout.dice):
+                game, throws = self._so_far()
+        for turn, (throw, move) in enumerate(turns):
             cells = {"player": inert(self.player), "game": game, "shut": " ".join(map(str, move))}
-            cells |= dict(zip(dice, throw, strict=False))
-            by_place = {columns[name]: cell for name, cell in cells.items()}
+            cells |= dict(zip(dice, throw, strict=False)) | {"rules": "" if turn else self.rules}
+            by_place = {place: cells.get(role, "") for role, place in places.items()}
             rows.append([by_place.get(place, "") for place in range(width)])
         csv.writer(text, delimiter=separator, lineterminator=ending).writerows(rows)
         try:
-            return text.getvalue().encode(encoding)
+            lines = text.getvalue().encode(encoding)
         except UnicodeEncodeError:
             raise ValueError(f"{self.path.name} cannot hold this name. Save it as UTF-8.") from None
+        with tempfile.TemporaryDirectory() as folder:
+            (copy := Path(folder, self.path.name)).write_bytes(saved + lines)
+            if len(read_log(copy, self.named, self.sheet)) != throws + len(turns):
+                raise ValueError(
+                    f"{self.path.name} would not read as it should with this game at its end. "
+                    "Remove any totals under its throws, or choose another name for the player."
+                )
+        return lines
+
+    def _so_far(self) -> tuple[int, int]:
+        """The number of the player's next game, and of the throws that the log holds."""
+        log = read_log(self.path, self.named, self.sheet)
+        check_recorded(self.rules, log)
+        played, self.read = review(self.rules, log), log.attrs["read"]  # one log, one set of rules
+        if not log.attrs["rules"] and (other := self._also_fits(log)):
+            raise ValueError(
+                f"{self.path.name} does not record its rules, and its games also fit these: "
+                f"{other}. Name a new file or, if they were played by today's rules, add a column "
+                f'headed rules with "{self.rules}" in its first row.'
+            )
+        own = played["game"][played["player"].str.casefold() == self.player.casefold()]
+        return 1 + int(max(pd.to_numeric(own, errors="coerce").dropna(), default=0)), len(log)
+
+    def _also_fits(self, log: pd.DataFrame) -> Rules | None:
+        """The usual rules, or a smaller box, if the log could as well be of those."""
+        top = max(9, *(int(tile) for move in log["shut"] for tile in move), 0)
+        for tiles in None, [tile for tile in self.rules.tiles if tile <= top]:
+            with suppress(ValueError):
+                other = Rules() if tiles is None else self.rules.replace(tiles=tiles)
+                if other != self.rules and len(review(other, log)):
+                    return other
+        return None

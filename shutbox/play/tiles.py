@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.log_columns import Columns
 from ..game.dice import Throw
 from ..game.labels import totals_suffice
 from ..game.reading import read_move, tile_of
@@ -15,7 +16,7 @@ from ..game.scoring import scores
 from ..solvers.best import solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
 from ..support.results import shortfall
-from ..support.words import counted, dice_count, listed, percent, points, spaced, summed
+from ..support.words import choice, counted, dice_count, listed, percent, points, spaced, summed
 from . import loop
 from .logbook import Logbook
 from .loop import Decision, Log, Question, Read, Review, Script, Write
@@ -30,18 +31,23 @@ def play(
     write: Write = print,
     log: str | os.PathLike[str] | None = None,
     player: str = "You",
+    columns: Columns = None,
+    sheet: str | None = None,
 ) -> Review:
     """Play one game under `rules`, then review it. Returns the `Review`.
 
     The same `seed` throws the same dice. With `real_dice`, the player types each throw and is
     told the best move. `read(prompt)` gets each answer, and defaults to `input`; `write` shows
-    each line. The game is added to the CSV file `log`, under the name `player`.
+    each line. The game is added to the CSV file `log`, under the name `player`; `columns` and
+    `sheet` are as for `read_log`.
     """
     seed = loop.choose_seed(seed, real_dice)
     coach = _Coach(rules or Rules(), seed, needs_faces=log is not None)
-    logbook = None if log is None else Logbook(log, coach.rules, player)
+    logbook = None if log is None else Logbook(log, coach.rules, player, columns, sheet)
     write(f"Shut the Box: {coach.rules}.")
     write(f"Perfect play wins {percent(coach.best.value)} of games.")
+    if logbook and logbook.read:
+        write(f"{logbook.path.name}: {logbook.read}")
     write(loop.instructions(seed))
     game = loop.converse(coach.game, read or input, write)
     for line in loop.review_lines(game, "percentage points of win chance", points):
@@ -49,7 +55,13 @@ def play(
     if game.throws:
         write(coach.hindsight(game))
     if logbook and game.moves:
-        logbook.add(list(zip(game.throws, game.moves, strict=False)))
+        turns = list(zip(game.throws, game.moves, strict=False))
+        try:
+            logbook.add(turns)
+        except (OSError, ValueError):
+            played = "; ".join(f"threw {summed(throw)}, shut {choice(m)}" for throw, m in turns)
+            write(f"The log is as it was, without this game: {played}.")
+            raise
         write(f"This game is now in {logbook.path}.")
     return Review(game.outcome, tuple(game.decisions), seed)
 

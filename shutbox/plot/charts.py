@@ -86,7 +86,7 @@ def bars(
         marks.whiskers(ax, sampled["row"], sampled[value], sampled[["low", "high"]], "x")
     ends = data[value].where(~_sampled(data), data.get("high")).fillna(0).clip(lower=0)
     for row, end in zip(data.to_dict("records"), ends, strict=True):
-        words = row[note] if note else "no result" if pd.isna(row[value]) else text(row[value])
+        words = row[note] if note else "–" if pd.isna(row[value]) else text(row[value])
         marks.beside(ax, end, row["row"], words)
     _name_rows(ax, [names(row) for row in rows], [row == highlight for row in rows])
     left = 1.05 * min(0, *data[value].fillna(0))

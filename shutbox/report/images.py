@@ -8,6 +8,8 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.text import Text
 
 from .fonts import pdf_settings
 
@@ -29,10 +31,24 @@ def add_title(figure: Figure, title: str) -> None:
     figure.suptitle(text, x=0.01, ha="left", weight="bold", size="medium", parse_math=False)
 
 
+def missing_letters(figure: Figure) -> str:
+    """The letters of a figure that none of their text's fonts can draw."""
+    missing: dict[str, None] = {}
+    for text in figure.findobj(Text):
+        letters = [c for c in text.get_text() if not c.isascii() and c.isprintable()]
+        for family in text.get_fontfamily() if letters else ():
+            properties = text.get_fontproperties().copy()
+            properties.set_family(family)
+            font = get_font(findfont(properties))
+            letters = [letter for letter in letters if not font.get_char_index(ord(letter))]
+        missing |= dict.fromkeys(letters)
+    return "".join(missing)
+
+
 def render(figure: Figure, formats: Iterable[str], dpi: float) -> dict[str, bytes]:
     files = {}
     with warnings.catch_warnings():
-        # A letter that the font lacks is drawn as a box. The SVG file still has it as text.
+        # A report names these letters itself, by `missing_letters`.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         if engine := figure.get_layout_engine():  # lay it out once, the same for every format
             engine.execute(figure)

@@ -107,7 +107,7 @@ class Report:
         )
         self.folder, self.name = self._outputs.folder, self._outputs.name
         self._results: dict[str, float] = {}
-        self._answer = ""
+        self._answer, self._notes = "", dict[str, None]()
         self._parts: dict[str, dict[str, Values]] = {"headlines": {}, "figures": {}, "tables": {}}
 
     @contextmanager
@@ -159,6 +159,13 @@ class Report:
         self._answer = text.strip()
         say(f"*Rules: {markdown(self.setting)}.*\n\n{self._answer}")
 
+    def note(self, text: str, shown: bool = True) -> None:
+        """A plain `text` that must not be missed: `shutbox run` prints it, and it is `shown`."""
+        if text:
+            self._notes[text] = None
+        if text and shown:
+            say(markdown(text))
+
     def record(self, **results: Any) -> None:
         """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high."""
         for name, value in results.items():
@@ -209,7 +216,13 @@ class Report:
             files = images.render(figure, ["png"], on_screen)
         data = {"image/png": base64.b64encode(files["png"]).decode(), "text/plain": title}
         display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
-        self._note(caption if titled else whole, rules, figure=name)
+        self._say_caption(caption if titled else whole, rules, figure=name)
+        if letters := images.missing_letters(figure):
+            self.note(
+                f"The font cannot draw {letters[:20]}, so the PNG and PDF of {name} have boxes "
+                "there. Set style to a .mplstyle file that names an installed font with them, as "
+                "in: font.family: DejaVu Sans, Noto Sans CJK SC"
+            )
 
     def table(
         self,
@@ -240,7 +253,7 @@ class Report:
             caption += f" These are the first {rows} of the {len(frame):,} rows in {name}.csv."
         if rows:
             say(table.markdown(rows))
-            self._note(caption, rules, table=name)
+            self._say_caption(caption, rules, table=name)
 
     def finish(self) -> None:
         """Write results.json, the captions and the macros, and say which versions were used."""
@@ -248,7 +261,7 @@ class Report:
         record = {"format": FORMAT, "parameters": plain, "results": self._results}
         self._outputs.save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
-        contents |= {"answer": self._answer, **self._parts}
+        contents |= {"answer": self._answer, "notes": list(self._notes), **self._parts}
         if callable(self.rules.move):  # a function lives only in this kernel
             contents["move_rule"] = self._calls()
         self._outputs.save("data", "contents.json", as_json(contents))
@@ -286,7 +299,7 @@ class Report:
     def _caption(self, caption: str, rules: bool | Rules) -> str:
         return f"{caption} Rules: {self.setting if rules is True else rules}." if rules else caption
 
-    def _note(self, caption: str, rules: bool | Rules, **about: str) -> None:
+    def _say_caption(self, caption: str, rules: bool | Rules, **about: str) -> None:
         """A notebook states its own rules once, at the top."""
         caption = self._caption(caption, False if rules is True else rules)
         say(f"<small>{markdown(caption)}</small>", **about)

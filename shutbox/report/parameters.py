@@ -159,6 +159,12 @@ def _file(name: str, value: object) -> Path:
     return Path(value)
 
 
+def _columns(name: str, value: object) -> dict[str, str | None]:
+    from ..analysis.log_columns import read_columns
+
+    return read_columns(value)
+
+
 def _style(name: str, value: object) -> str | Path:
     own = str(value).lower().endswith(".mplstyle")
     return _file(name, value) if own else one_of(name, key(value), (*STYLES, "FILE.mplstyle"))
@@ -212,6 +218,8 @@ PARAMETERS = {
     "rounds": Parameter(partial(read_whole, most=limits.ROUNDS), 5, "begin"),
     "out_at": Parameter(partial(read_whole, most=10**15), 45, "begin"),
     "log": Parameter(_file, None, "begin"),
+    "columns": Parameter(_columns, None, "asked"),
+    "sheet": Parameter(lambda name, value: str(value), None, "asked"),
 }
 
 
@@ -287,6 +295,8 @@ def plain(value: Any) -> Any:
 def shown(value: object) -> str:
     """A value as it could be typed after -p; a file by its name alone."""
     value = value.name if isinstance(value, Path) else plain(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {shown(item)}" for name, item in value.items())
     if isinstance(value, list) and not any(isinstance(item, list) for item in value):
         return f"[{value[0]}]" if len(value) == 1 else ",".join(map(str, value))
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

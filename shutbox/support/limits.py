@@ -32,7 +32,7 @@ SCOREBOARD_STEPS = 2 * 10**9  # moves, times the leads to solve for
 
 LOG_BYTES = 20_000_000  # a log file; an xlsx file may unpack to five times that
 LOG_THROWS = 250_000
-LOG_CELLS = 10_000_000  # its lines, times the cells of its longest line
+LOG_CELLS = 10_000_000  # in each row, up to the last that holds something
 
 LOOKUP_BOARDS = 20_000  # boards on the look-up page
 LOOKUP_MOVES = 1_500_000  # and legal moves, over all its boards and throws
