@@ -52,6 +52,10 @@ class Layout(NamedTuple):
     def dice(self) -> list[Column]:
         return [column for role, column in self.roles.items() if role.startswith("die_")]
 
+    def cells(self, column: Column) -> list[str]:
+        place = column.place
+        return [row[place] if place < len(row) else "" for row in self.rows.values()]
+
 
 def cell(row: list[str], column: Column) -> str:
     return row[column.place] if column.place < len(row) else ""
@@ -123,8 +127,9 @@ def _layout(sheet: Sheet, named: Named) -> Layout:
                 raise AtLine(
                     line, "the tiles run on into the next column. Put spaces between them."
                 )
-    left_out = _not_throws(layout)
-    return layout._replace(rows={line: row for line, row in rows.items() if line not in left_out})
+    for line in _not_throws(layout):
+        del rows[line]
+    return layout
 
 
 def _numbers(row: list[str]) -> int:
@@ -214,7 +219,8 @@ def _not_throws(layout: Layout) -> set[int]:
     rows, dice, roles = layout.rows, layout.dice, layout.roles
     lines, end = list(rows), max(die.place for die in dice) + 1
     player = roles["player"].place if "player" in roles else -1
-    labels = {text for row in rows.values() for text in {*row[:end], row[-1]}}
+    labels = {text for row in rows.values() for text in row[:end]}
+    labels |= {row[-1] for row in rows.values()}
     labels = {text for text in labels if _is_summary(text)}
     found, names = set(), set()
     for line, row in rows.items():
@@ -248,5 +254,5 @@ def _not_throws(layout: Layout) -> set[int]:
 
 
 def _sums_the_rest(die: Column, rows: list[list[str]]) -> bool:
-    *faces, last = (whole_in(cell(row, die)) or 0 for row in rows)
-    return last == sum(faces) > 6
+    last = whole_in(cell(rows[-1], die)) or 0
+    return last > 6 and last == sum(whole_in(cell(row, die)) or 0 for row in rows[:-1])

@@ -2,8 +2,10 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from ..support import limits
 from ..support.words import counted, listed, spans
 from .log_cells import AtLine, face_in, tiles_in, whole_in
 from .log_columns import Column, Columns
-from .log_layout import Layout, cell, layout_of
+from .log_layout import Layout, layout_of
 
 
 def read_log(
@@ -74,7 +76,7 @@ def rules_column(layout: Layout) -> Column | None:
 
 def _what_was_read(layout: Layout, log: pd.DataFrame) -> dict[Any, Any]:
     sheet, roles, record = layout.sheet, layout.roles, rules_column(layout)
-    texts = dict.fromkeys(cell(row, record) for row in layout.rows.values()) if record else {}
+    texts = dict.fromkeys(layout.cells(record)) if record else {}
     rules = tuple(text for text in texts if re.match(r"tiles? \d.*\dd\d", text))
     used = [*roles.values(), record if rules else None]
     columns = tuple(column.label for column in layout.columns if column not in used)
@@ -97,7 +99,7 @@ def _what_was_read(layout: Layout, log: pd.DataFrame) -> dict[Any, Any]:
         more = f", and {counted(len(lines) - 20, 'other')}" * (len(lines) > 20)
         left_out.append(f"{'lines' if lines[1:] else 'line'} {spans(lines[:20])}{more} (no throw)")
     words = f"Read {'; '.join(read)}. Left out: {'; '.join(left_out) or 'nothing'}."
-    if any(whole_in(cell(row, die)) == 0 for die in layout.dice for row in layout.rows.values()):
+    if any(whole_in(text) == 0 for die in layout.dice for text in set(layout.cells(die))):
         words += " A 0 was read as a die that was not thrown."
     return {
         "read": words,
@@ -110,21 +112,21 @@ def _what_was_read(layout: Layout, log: pd.DataFrame) -> dict[Any, Any]:
 
 
 def _throws(layout: Layout) -> pd.DataFrame:
-    lines = list(layout.rows)
+    lines = pd.Index(np.fromiter(layout.rows, int))
     cells = {
-        role: pd.Series([cell(row, column) for row in layout.rows.values()], lines, dtype=str)
+        role: pd.Series(layout.cells(column), lines, dtype=str)
         for role, column in layout.roles.items()
     }
     dice = [name for name in cells if name.startswith("die_")]
     log = pd.DataFrame(index=lines)
-    if not lines:
+    if lines.empty:
         return log
     if "player" in cells:
         # A spreadsheet needs an apostrophe before a name that starts like a formula.
-        names = _filled(cells["player"], "Player").str.replace(r"^'(?=[=+@-])", "", regex=True)
-        log["player"] = names.groupby(names.str.casefold()).transform("first")
+        names = _read(_filled(cells["player"], "Player"), partial(re.sub, r"^'(?=[=+@-])", ""))
+        log["player"] = names.groupby(_read(names, str.casefold)).transform("first")
     if "game" in cells:
-        games = _filled(cells["game"], "1").str.normalize("NFKC")
+        games = _read(_filled(cells["game"], "1"), partial(unicodedata.normalize, "NFKC"))
         log["game"] = numbers if (numbers := _read(games, whole_in)).notna().all() else games
     for name in dice:
         log[name] = _read(cells[name], face_in).astype("Int64")
@@ -144,10 +146,10 @@ def _filled(cells: "pd.Series[str]", first: str) -> "pd.Series[str]":
 
 def _read(cells: "pd.Series[str]", read: Callable[[str], Any]) -> "pd.Series[Any]":
     """Read each different text once."""
-    known = {}
-    for line, text in cells.drop_duplicates().items():
+    (places, texts), values = cells.factorize(), []
+    for place, text in enumerate(texts):
         try:
-            known[text] = read(text)
+            values.append(read(text))
         except ValueError as error:
-            raise AtLine(line, error) from None
-    return pd.Series([known[text] for text in cells.tolist()], cells.index)
+            raise AtLine(cells.index[places == place][0], error) from None
+    return pd.Series(values).take(places).set_axis(cells.index)

@@ -59,7 +59,7 @@ def _check_cells(cells: int) -> None:
 def _held(lines: Iterable[tuple[int, Sequence[str]]]) -> Rows:
     rows, cells = {}, 0
     for line, texts in lines:
-        row = [text.strip() for text in texts]
+        row = list(map(str.strip, texts))
         while row and not row[-1]:
             row.pop()
         if row:
