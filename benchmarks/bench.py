@@ -30,6 +30,7 @@ from shutbox import (
     Rules,
     evaluate,
     flip,
+    race,
     read_log,
     review,
     series,
@@ -86,6 +87,7 @@ def long_log():
 
 
 TWELVE, OWN = 0.00474990930608, 0.00426990687169
+RACERS = ["quickest", "optimal", "highest", "fewest", "most", "survival", "random", keep_low]
 CASES = {
     "solve": Case(lambda: solve(Rules(12)).value, lambda: plain_solve(12), repeats=31),
     "solve_exact": Case(
@@ -107,6 +109,7 @@ CASES = {
     "scoreboard": Case(
         lambda: series(Rules(), ["scoreboard"] * 2, rounds=5).shares[0], known=0.498641130375
     ),
+    "race": Case(lambda: sum(race(Rules(12), RACERS).shares), known=1.0),
     "log": Case(
         lambda: (review(Rules(), read_log(Path(long_log().name, "log.csv")))["skill"] == 0).sum(),
         known=100_000,

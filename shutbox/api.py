@@ -10,6 +10,7 @@ from .solvers.evaluation import evaluate
 from .solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw
 from .solvers.lines import branches, winning_line
 from .solvers.matches import match
+from .solvers.races import race
 from .solvers.series import series
 from .solvers.simulation import simulate
 from .solvers.strategies import STRATEGIES
@@ -28,6 +29,7 @@ __all__ = [
     "flip",
     "match",
     "moves",
+    "race",
     "sample_winnable",
     "series",
     "simulate",

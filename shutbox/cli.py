@@ -189,7 +189,11 @@ def _play(args: argparse.Namespace) -> int:
     game = key(args.game or typed.get("preset", "flip" if parameters.is_flip(typed) else "pub"))
     if game not in (games := [*PRESETS, "flip"]):
         raise ValueError(f"Unknown game {quote(args.game or game)}. {nearest(game, games)}")
-    own = ["cards", "flip_dice"] if game == "flip" else ["preset", *RULE_FIELDS, "columns", "sheet"]
+    own = (
+        ["cards", "flip_dice"]
+        if game == "flip"
+        else ["preset", *RULE_FIELDS, "objective", "columns", "sheet"]
+    )
     known = ["weights", "seed", *own]
     flags = {name: getattr(args, name) for name in ("seed", "columns", "sheet")}
     typed |= {name: value for name, value in flags.items() if value is not None}
@@ -212,7 +216,9 @@ def _play(args: argparse.Namespace) -> int:
         play_flip(parameters.value_of(values, "cards"), parameters.flip_dice_of(values), **options)
     else:
         rules = parameters.rules_of(values | {"preset": game})
-        options |= {name: values.get(name) for name in ("columns", "sheet")}
+        options |= {
+            name: values[name] for name in ("objective", "columns", "sheet") if name in values
+        }
         play(rules, log=args.log, player=args.player, **options)
     return 0
 

@@ -42,10 +42,16 @@ class Box:
             "last_one": numbers == [1],
             "always": True,
             "never": False,
+            odd_sum: sum(numbers) % 2,
         }[self.one_die]
         if not allowed or self.count == 1:
             return [self.count]
         return [1] if self.one_die_forced else [self.count, 1]
+
+
+def odd_sum(board):
+    """A user's own one-die rule."""
+    return sum(board) % 2 == 1
 
 
 def quirky(throw):
@@ -304,20 +310,93 @@ def rerolled(box):
     return 1 - lose(box.start)
 
 
-def match(box, players, scoring, shut_wins):
-    """Every seat's share, by recursion over the whole list of earlier scores."""
+def match(box, players, scoring, shut_wins, shut_pays=None):
+    """Every seat's share or, given `shut_pays`, its winnings; by recursion over the whole list of
+    earlier scores."""
 
     @cache
     def shares(scores):
         if len(scores) == players or (shut_wins and 0 in scores):
             won = [Fraction(s == min(scores), scores.count(min(scores))) for s in scores]
-            return won + [0] * (players - len(scores))
+            won += [0] * (players - len(scores))
+            if shut_pays is None:
+                return won
+            stake = shut_pays if 0 in scores else 1
+            return [share * stake * won.count(0) if share else -stake for share in won]
         seat = len(scores)
         _, play = best_play(box, lambda board: -shares((*scores, score(box, board, scoring)))[seat])
         ends = final_scores(box, play, scoring).items()
         return [sum(p * shares((*scores, s))[k] for s, p in ends) for k in range(players)]
 
     return shares(())
+
+
+def seeing(box, strategy, scoring):
+    """The final scores of a strategy that gets the throw, and returns moves to draw from."""
+    dice = named_play(box, "highest")[0]
+
+    @cache
+    def from_(board):
+        found = Counter()
+        for throw, chance in throws(box.weights, dice(board), box.others):
+            legal = moves(box, board, throw)
+            picks = strategy(legal, sorted(throw)) if legal else []
+            for end in [from_(board - m) for m in picks] or [{score(box, board, scoring): 1}]:
+                for points, share in end.items():
+                    found[points] += chance * share / max(len(picks), 1)
+        return found
+
+    return from_(box.start)
+
+
+def quickest_play(box):
+    def throwing(board, count):
+        some = [(p, moves(box, board, t)) for t, p in throws(box.weights, count, box.others)]
+        after = sum(p * min(left(board - m) for m in legal) for p, legal in some if legal)
+        playable = sum(p for p, legal in some if legal)
+        return (1 + after) / playable if playable else math.inf
+
+    @cache
+    def left(board):
+        return min(throwing(board, count) for count in box.dice_counts(board)) if board else 0
+
+    return (
+        lambda board: min(box.dice_counts(board), key=lambda count: throwing(board, count)),
+        lambda board, legal: [min(legal, key=lambda move: left(board - move))],
+    )
+
+
+def race(box, plays):
+    """Shares and mean rounds, following all the boxes together; None if a seat can be stuck."""
+
+    @cache
+    def one_throw(seat, board):
+        (dice, pick), found = plays[seat], Counter()
+        for throw, chance in throws(box.weights, dice(board), box.others):
+            picks = pick(board, legal) if (legal := moves(box, board, throw)) else [frozenset()]
+            for move in picks:
+                found[board - move] += float(chance) / len(picks)
+        return found
+
+    @cache
+    def stuck(seat, board):
+        others = set(one_throw(seat, board)) - {board}
+        return not others or any(stuck(seat, left) for left in others if left)
+
+    if any(stuck(seat, box.start) for seat in range(len(plays))):
+        return None
+    states, shares, rounds = {(box.start,) * len(plays): 1.0}, [0] * len(plays), 0
+    while (going := sum(states.values())) > 1e-13:
+        rounds += going
+        for seat in range(len(plays)):
+            before, states = states, Counter()
+            for boards, chance in before.items():
+                for left, p in one_throw(seat, boards[seat]).items():
+                    if left:
+                        states[(*boards[:seat], left, *boards[seat + 1 :])] += chance * p
+                    else:
+                        shares[seat] += chance * p
+    return shares, rounds
 
 
 def flip(cards, count, weights, fixed=None):

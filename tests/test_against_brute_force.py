@@ -1,6 +1,7 @@
 """Seeded random small rules: every answer must equal the brute force's, and obey the invariants."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import brute
@@ -17,6 +18,7 @@ from shutbox import (
     exceptions,
     match,
     moves,
+    race,
     sample_winnable,
     series,
     simulate,
@@ -240,3 +242,68 @@ def test_the_look_up_data_and_the_survey_give_the_engines_advice(box):
         for throw in rules.dice.only(dice[0][0]).throws():
             shown = lefts[data["offers"][" ".join(map(str, throw))]]
             assert [table.board(left) for left in shown] == [*best.advise(board, throw)["leaves"]]
+
+
+@boxes(90)
+def test_a_one_die_rule_of_ones_own(box):
+    box = replace(box, one_die=brute.odd_sum)
+    rules = rules_of(box)
+    assert solve(rules, exact=True).value == -brute.best_play(box, lambda board: -(not board))[0]
+    expected = brute.final_scores(box, brute.named_play(box, "survival"), "sum")
+    assert evaluate(rules, "survival", exact=True).scores.to_dict() == expected
+    assert within_five_sigma(simulate(rules, "survival", 20_000, 1), expected.get(0, 0))
+    assert winnable(rules, exact=True) == brute.shared(box)
+    assert winnable(rules, "rerolled") == pytest.approx(brute.rerolled(box), abs=1e-12)
+    assert list(match(rules, 2, "count", exact=True).shares) == brute.match(box, 2, "count", True)
+
+
+@boxes(90)
+def test_strategies_that_see_the_throw_and_draw_lots(box):
+    def some(legal, throw):
+        return legal[throw[0] % len(legal) :][: throw[-1]]
+
+    def player(board, legal, throw):
+        return some(legal, throw)
+
+    rules, expected = rules_of(box), brute.seeing(box, some, "sum")
+    assert evaluate(rules, player, exact=True).scores.to_dict() == expected
+    played = simulate(rules, player, 40_000, seed=1).scores
+    assert max(abs(played.get(score, 0) - chance) for score, chance in expected.items()) < 0.0125
+    assert evaluate(rules, lambda board, legal: legal, exact=True) == evaluate(
+        rules, "random", exact=True
+    )
+    shares = brute.evening([expected] * 2, rounds=2)[0]
+    assert series(rules, [player] * 2, rounds=2).shares == pytest.approx(shares)
+    start, found = sum(s * p for s, p in expected.items()), exceptions(rules, player, 500, "sum")
+    means = [float(start), *found["mean_score"]]
+    assert np.diff(means) == pytest.approx(-found["gain"].to_numpy(), abs=1e-9)
+    assert means[-1] >= solve(rules, "sum").value - 1e-9
+
+
+@boxes(60)
+def test_stakes(box):
+    rules, players = rules_of(box), 3 if len(box.start) <= 3 else 2
+    for shut_wins, pays in (True, 2), (False, Fraction(7, 2)), (True, 1):
+        expected = brute.match(box, players, "sum", shut_wins, pays)
+        found = match(rules, players, "sum", shut_wins, exact=True, shut_pays=pays)
+        assert list(found.winnings) == expected and sum(found.shares) == 1
+        rounded = match(rules, players, "sum", shut_wins, shut_pays=float(pays))
+        assert rounded.winnings == pytest.approx(expected, abs=1e-12)
+    assert list(found.winnings) == [players * share - 1 for share in found.shares]
+
+
+@boxes(120)
+def test_races(box):
+    rules = rules_of(box)
+    for names in ["quickest"], ["random", "quickest"], ["highest", "most"]:
+        plays = [
+            brute.quickest_play(box) if name == "quickest" else brute.named_play(box, name)
+            for name in names
+        ]
+        if not (expected := brute.race(box, plays)):
+            with pytest.raises(ValueError, match=r"stuck for ever on the board \("):
+                race(rules, names)
+            continue
+        found = race(rules, names)
+        assert found.shares == pytest.approx(expected[0], abs=1e-10)
+        assert found.mean_rounds == pytest.approx(expected[1], rel=1e-8)

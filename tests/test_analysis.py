@@ -181,7 +181,7 @@ def test_remarks_on_house_rules_matches_and_evenings():
     variants = table("05_house_rules/variants")["Perfect play"]
     assert 1e6 < variants.max() / variants.min() < 1e7
     one_die = table("05_house_rules/one_die")
-    assert one_die["Optional"][2:].tolist() == pytest.approx([variants["pub"]] * 3)
+    assert one_die["Optional"][2:5].tolist() == pytest.approx([variants["pub"]] * 3)
     forced, never = one_die["Forced"]["Once no tile above 6 is open"], one_die["Optional"]["Never"]
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
     left = table("05_house_rules/left_open")["Left open"]
@@ -191,6 +191,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}
     assert (shares["Seat 1"] * shares.index).is_monotonic_increasing
+    races = table("06_matches/race")["Races won"]
+    assert 0 < races["quickest"] - races["advice to shut the box"] < 0.005
     assert table("06_matches/solo_play")["Cost"].max() < 0.005
     means = table("03_strategies/strategies")["Mean score"] - solve(PUB, "sum").value
     assert round(means["random"]) == 9 and means["highest"] == pytest.approx(0.25, abs=0.03)

@@ -46,7 +46,7 @@ def test_python_sessions(page, monkeypatch):
     ["game.reading", "flip.solution", "analysis.bias"]
     + [
         f"solvers.{name}"
-        for name in ("best", "evaluation", "hindsight", "lines", "matches", "series")
+        for name in ("best", "evaluation", "hindsight", "lines", "matches", "races", "series")
     ],
 )
 def test_docstrings(name):

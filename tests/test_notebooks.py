@@ -26,6 +26,10 @@ def pairs_only(throw):
     return [low + high, (low, high)]
 
 
+def last_tile(board):
+    return len(board) == 1
+
+
 BOXES = {
     "three tiles": ({"tiles": 3}, Rules(3)),
     "six tiles": ({"tiles": 6, "style": "paper"}, Rules(6)),
@@ -34,6 +38,7 @@ BOXES = {
     "single": ({"move": "single"}, Rules(move="single")),
     "product": ({"move": "sum_or_product", "tiles": 7}, Rules(7, move="sum_or_product")),
     "own rule": ({"move": pairs_only, "one_die": "never"}, Rules(move=pairs_only, one_die="never")),
+    "own die": ({"one_die": last_tile, "tiles": 7}, Rules(7, one_die=last_tile)),
     "loaded": ({"weights": [LOADED, LOADED[::-1]]}, Rules(dice=Dice(2, 6, [LOADED, LOADED[::-1]]))),
     "one tile": ({"preset": "lucky_seven"}, Rules([7])),
     "d20": ({"preset": "d20", "style": "paper"}, Rules(12, "1d20")),
@@ -139,8 +144,13 @@ def test_flip_notebook(parameters, turns, words):
         ("matches", {"preset": "double_shutter"}, "at most 1.55 percentage points"),
         ("evenings", {"scoring": "digits", "players": 8}, "too large"),
         ("house_rules", {"max_tiles": 6}, "at most 6 tiles a move"),
+        ("strategies", {"objective": "sum", "tiles": 10}, "for the lowest mean sum"),
+        ("strategies", {"objective": "digits", "tiles": 7}, "too far apart to draw"),
+        ("strategies", {"objective": "count", "tiles": 20, "dice": "4d6"}, "(sampled"),
+        ("matches", {"shut_pays": 2.5, "tiles": 6}, "A shut box pays 2.5"),
+        ("matches", {"one_die": "never", "tiles": 6}, "stuck for ever"),
     ],
-    ids=range(10),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_sampled_tied_or_left_out_is_said(name, parameters, words):
     assert words in read(name, games=500, **parameters).prose
@@ -179,8 +189,8 @@ def test_nothing_printed_hangs_on_the_last_bits(name, box, tmp_path, monkeypatch
         with monkeypatch.context() as patch:
             for kind in Table, Game:
 
-                def nudged(self, *args, start=kind.__init__, ulps=ulps):
-                    start(self, *args)
+                def nudged(self, *args, start=kind.__init__, ulps=ulps, **options):
+                    start(self, *args, **options)
                     self.chances = self.chances * (1 + ulps * 2.0**-53)
 
                 patch.setattr(kind, "__init__", nudged)

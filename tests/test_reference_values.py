@@ -3,20 +3,35 @@
 import csv
 import json
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import pytest
+from reader import Reader
 
-from shutbox import Dice, Rules, evaluate, flip, match, series, solve, winnable
+from shutbox import Dice, Rules, evaluate, flip, match, race, series, solve, winnable
 
 ROWS = list(
     csv.DictReader(Path(__file__).with_name("reference_values.csv").read_text().splitlines())
 )
+OWN = {
+    "own:last_tile": lambda board: len(board) == 1,
+    "faces": lambda board, moves, throw: throw if throw in moves else min(moves, key=len),
+    "any_fewest": lambda board, moves: [m for m in moves if len(m) == min(map(len, moves))],
+}
+
+
+def tug_of_war(rules):
+    """The notebook's own loop, with a finer tolerance."""
+    reader = Reader("matches")
+    scope = {"combinations": combinations, "solve": solve, "Rules": Rules, "percent": str}
+    exec(reader.cells[reader.cell_with("def tug_of_war")].replace("1e-8", "1e-13"), scope)
+    return scope["tug_of_war"](rules)
 
 
 def compute(row, exact):
     pairs = (pair.split("=") for pair in row["rules"].split() if "=" in pair)
-    fields = {k: int(v) if v.isdigit() else v == "True" or v for k, v in pairs}
+    fields = {k: int(v) if v.isdigit() else v == "True" or OWN.get(v, v) for k, v in pairs}
     quantity, _, argument = row["quantity"].partition(":")
     if quantity == "flip":
         return flip.solve(**fields, tolerance=1e-10).expected_turns
@@ -30,6 +45,15 @@ def compute(row, exact):
     if quantity == "first_seat":
         players, scoring, ending = argument.split(",")
         return match(rules, int(players), scoring, ending == "shut_wins", exact).shares[0]
+    if quantity == "winnings":
+        players, pays, scoring, ending = argument.split(",")
+        terms = int(players), scoring, ending == "shut_wins", exact
+        return match(rules, *terms, shut_pays=int(pays)).winnings[0]
+    if quantity in ("race", "race_rounds"):
+        found = race(rules, argument.split(","))
+        return found.shares[0] if quantity == "race" else found.mean_rounds
+    if quantity == "tug_of_war":
+        return tug_of_war(rules)
     if quantity == "second_chances":
         first = solve(rules, exact=exact)
         return -solve(rules, lambda board: -first.value_of(board), exact).value
@@ -40,7 +64,7 @@ def compute(row, exact):
         evening = series(rules, seats, **{name: int(goal)})
         return evening.shares[0] if quantity == "series" else evening.mean_rounds
     strategy, _, tile = argument.partition(",")
-    result = evaluate(rules, strategy or "worst", exact=exact)
+    result = evaluate(rules, OWN.get(strategy, strategy or "worst"), exact=exact)
     if quantity == "mean_turns":
         return sum(turns * chance for turns, chance in result.turns.items())
     if quantity == "left_open":
@@ -56,7 +80,7 @@ def test_reference_value(row):
 @pytest.mark.parametrize(
     "row",
     [
-        pytest.param(r, marks=[pytest.mark.slow] * ("seat" in r["quantity"]))
+        pytest.param(r, marks=[pytest.mark.slow] * r["quantity"].startswith(("first", "winnings")))
         for r in ROWS
         if r["exact"]
     ],

@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from ..game.aims import Aim
 from ..game.labels import offer_labels
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
@@ -74,14 +75,14 @@ def _some_boards(table: Table) -> Array:
 
 
 @remembered
-def every_board(rules: Rules) -> pd.DataFrame:
-    """The `survey` of perfect play under `rules`, with the `risk` that its next throw ends the
-    game and the `gain` from throwing one die (NaN without the choice).
+def every_board(rules: Rules, objective: str = "win") -> pd.DataFrame:
+    """The `survey` of perfect play for the `objective` under `rules`, with the `risk` that its
+    next throw ends the game and the `gain` from throwing one die (NaN without the choice).
     """
-    frame = survey(best_play(rules), sample=True)
+    frame = survey(best_play(rules, objective), sample=True)
     return frame.assign(
         risk=frame["stuck_all"].where(frame["dice"] == rules.dice.count, frame["stuck_one"]),
-        gain=difference(frame["value_one"], frame["value_all"]),
+        gain=Aim(objective).sign * difference(frame["value_one"], frame["value_all"]),
     )
 
 

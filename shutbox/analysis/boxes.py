@@ -74,18 +74,20 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     return ranked(frame.assign(skill=frame["value"] / frame["random"].where(frame["random"] > 0)))
 
 
-def one_die_rules(rules: Rules) -> pd.DataFrame:
+def one_die_rules(rules: Rules, **own: Any) -> pd.DataFrame:
     """The best win chance (`value`) when `rules` take each one-die rule (`when`), optional and
-    forced (`way`).
-    """
+    forced (`way`). Your `own` are given as name=function, and are NaN on too large a box."""
     if rules.dice.count == 1:
         raise DoesNotApply("These rules have only one die to begin with.")
-    rows = {}
-    for rule in "never", "last_one", "low_total", "high_shut", "always":
+    named = {name: name for name in ("never", "last_one", "low_total", "high_shut", "always")}
+    yours = {"your_rule": rules.one_die} if callable(rules.one_die) else {}
+    rows, top = {}, rules.dice.sides
+    for name, rule in (named | own | yours).items():
+        when = name if callable(rule) else rules.replace(one_die=rule).when_one_die(top)
         for way in ("optional",) if rule == "never" else ("optional", "forced"):
-            box = rules.replace(one_die=rule, one_die_forced=way == "forced")
-            row = titled(box.when_one_die(rules.dice.sides)), titled(way), wins(box)
-            rows[rule if rule == "never" else f"{rule}_{way}"] = row
+            changes = {"one_die": rule, "one_die_forced": way == "forced"}
+            chance = _wins_with(rules, **changes) if name in own else wins(rules.replace(**changes))
+            rows[name if rule == "never" else f"{name}_{way}"] = titled(when), titled(way), chance
     frame = pd.DataFrame(rows.values(), list(rows), ["when", "way", "value"])
     if not frame["value"].any():
         raise DoesNotApply("This box cannot be shut under any one-die rule.")

@@ -12,7 +12,8 @@ import pandas as pd
 
 from .. import _IMPORTED_AT
 from ..game.rules import Rules
-from ..solvers.best import solve
+from ..game.scoring import Scoring
+from ..solvers.best import Solution, solve
 from ..support.files import cache_folder, read_cached, write_cached
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,7 +39,12 @@ def remembered(question: F) -> F:
     return cast(F, ask)
 
 
-best_play = remembered(solve)
+_solve = remembered(solve)
+
+
+def best_play(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solution:
+    """`solve` for these `rules`, `objective` and `exact`, without solving the same thing twice."""
+    return _solve(rules, objective, exact)
 
 
 def stored(question: F) -> F:
@@ -50,7 +56,7 @@ def stored(question: F) -> F:
 
     @wraps(question)
     def ask(*args: Any) -> Any:
-        own = any(isinstance(arg, Rules) and callable(arg.move) for arg in args)
+        own = any(isinstance(arg, Rules) and arg.has_function for arg in args)
         if own or _last_edit() > _IMPORTED_AT:
             return question(*args)
         asked = repr((_checksum(), question.__module__, question.__name__, args))

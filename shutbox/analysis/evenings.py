@@ -1,15 +1,23 @@
 """Questions about whole evenings."""
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
 import pandas as pd
 
+from ..game.aims import OBJECTIVES, Aim
+from ..game.move_rules import name_of
 from ..game.rules import Rules
 from ..game.table import Table
-from ..solvers.series import Series, series
+from ..solvers.evaluation import evaluate
+from ..solvers.series import Series, series, totals_after
+from ..solvers.strategies import Strategy
 from ..support import limits
 from ..support.results import steady
-from ..support.words import counted, fixed, points, titled
+from ..support.words import counted, fixed, listed, ordinal, percent, points, titled
 from .caching import best_play, remembered, stored
-from .frames import difference
+from .frames import difference, highest
+from .strategies import best_advice
 
 RIVALS = ("highest", "random")
 
@@ -30,6 +38,86 @@ def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
     """
     _check(rules)
     return series(rules, [best_play(rules, scoring)] * players, scoring=scoring, **ending)
+
+
+class OwnEvening(NamedTuple):
+    """The reader's evening: its `result`, its ending in `words`, and a row for each of its `seats`
+    with that seat's `label`, `player`, `share` and `mean_score` in one game."""
+
+    result: Series
+    words: str
+    seats: pd.DataFrame
+
+
+def own_evening(
+    rules: Rules,
+    players: int,
+    seats: Sequence[Any] | None,
+    scoring: str,
+    rounds: int,
+    out_at: int,
+    ending: str,
+) -> OwnEvening:
+    """An evening under `rules` and `scoring`, whose `ending` is "rounds" or "out_at", with the
+    number of that name.
+
+    Each of `seats` is a strategy, "advice", or an objective, which stands for perfect play for it.
+    Without them, this many `players` all play for the lowest mean score.
+    """
+    _check(rules)
+    seats = seats or [scoring] * players
+    labels, strategies = zip(*(_seat(rules, seat, scoring) for seat in seats), strict=True)
+    goal = {"rounds": rounds, "out_at": out_at}[ending]
+    result = series(rules, strategies, scoring=scoring, **{ending: goal})
+    means = {s: evaluate(rules, s, scoring).mean_score for s in dict.fromkeys(strategies)}
+    columns = {"label": labels, "player": strategies, "share": result.shares}
+    frame = pd.DataFrame(columns, pd.RangeIndex(1, len(seats) + 1, name="seat"))
+    words = f"over {counted(goal, 'round')}" if ending == "rounds" else f"out at {goal:,}"
+    return OwnEvening(result, words, frame.assign(mean_score=[float(means[s]) for s in strategies]))
+
+
+def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
+    if callable(seat):
+        return titled(name_of(seat)), seat
+    if seat == "advice":
+        return "The advice", best_advice(rules, scoring)
+    if seat in ("optimal", *OBJECTIVES):
+        aim = Aim("win" if seat == "optimal" else seat)
+        label = "Perfect play to win" if aim.to_win else f"Lowest mean {seat}"
+        return label, best_play(rules, aim.objective)
+    return titled(seat), seat
+
+
+def who_wins(night: OwnEvening) -> str:
+    """A sentence in Markdown on the seats of this `night` with the largest share."""
+    shares, best = night.seats["share"], highest(night.seats["share"])
+    if len(best) == len(shares):
+        return f"{who_plays(night)} Each takes **{percent(shares.max(), 1)}** of the pot."
+    seats = listed((ordinal(seat - 1) for seat in best), "or")
+    each = listed(percent(share, 1) for share in shares)
+    return f"**The {seats} seat does best**: in seat order, the shares of the pot are {each}."
+
+
+def who_plays(night: OwnEvening) -> str:
+    """A sentence on how the seats of this `night` play."""
+    labels = [label[0].lower() + label[1:] for label in night.seats["label"]]
+    if len(set(labels)) == 1:
+        return f"All {len(labels)} play alike: {labels[0]}."
+    return f"The seats: {'; '.join(labels)}."
+
+
+def totals(night: OwnEvening) -> tuple[pd.DataFrame, int]:
+    """The chance of each total (rows) for each way of playing in this `night`, after its likeliest
+    number of rounds; and that number. If all play alike, random play stands beside them."""
+    result, players = night.result, dict[str, Any]()
+    if result.scoring == "digits":
+        raise limits.DoesNotApply("Totals of digits are too far apart to draw.")
+    for seat, label, player in night.seats[["label", "player"]].itertuples():
+        players[label if players.get(label, player) == player else f"{label} {seat}"] = player
+    players |= {titled("random"): "random"} if len(players) == 1 else {}
+    rounds = int(highest(result.rounds)[0])
+    found = {n: totals_after(result.rules, p, rounds, result.scoring) for n, p in players.items()}
+    return pd.DataFrame(found).fillna(0.0).sort_index(), rounds
 
 
 @stored

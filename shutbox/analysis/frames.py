@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..support.results import Z95, Estimate
+from ..support.results import Z95, Estimate, SampledMean
 from ..support.words import points
 
 CLOSE = 1e-11  # results this close, relative to their size, differ only by rounding
@@ -16,8 +16,9 @@ def chances(rows: Iterable[tuple[Any, ...]], *columns: str) -> pd.DataFrame:
     """A frame from rows that hold these columns and then a chance, which may be sampled."""
     found = []
     for *about, chance in rows:
-        sampled = isinstance(chance, Estimate)
-        numbers = (chance.win_probability, *chance.interval) if sampled else (chance,) * 3
+        sampled = isinstance(chance, Estimate | SampledMean)
+        value = chance.win_probability if isinstance(chance, Estimate) else float(chance)
+        numbers = (value, *chance.interval) if sampled else (value,) * 3
         found.append((*about, *numbers, not sampled, chance))
     return pd.DataFrame(found, columns=[*columns, "value", "low", "high", "exact", "chance"])
 
@@ -67,8 +68,8 @@ def lowest(values: "pd.Series[Any]") -> list[Any]:
     return highest(-values)
 
 
-def ranked(frame: pd.DataFrame) -> pd.DataFrame:
-    """Highest `value` first, with a `rank` that ties share. They keep their order."""
-    values = frame["value"].to_numpy(float)
+def ranked(frame: pd.DataFrame, sign: int = 1) -> pd.DataFrame:
+    """Highest `value` first (lowest, for a `sign` of -1), with a `rank` that ties share."""
+    values = sign * frame["value"].to_numpy(float)
     rank = 1 + (difference(values, values[:, None]) > 0).sum(axis=1)
     return frame.assign(rank=rank).sort_values("rank", kind="stable")

@@ -3,69 +3,79 @@
 import numpy as np
 import pandas as pd
 
+from ..game.aims import Aim
 from ..game.labels import offer_labels
 from ..game.rules import Rules
-from ..game.table import Table
+from ..game.scoring import check_scoring, scores
+from ..game.table import NO_MOVE, Table
 from ..solvers.graph import Graph
-from ..solvers.policy import first_least
+from ..solvers.policy import Policy, first_least
 from ..solvers.strategies import Strategy, as_policy
 from ..support.checks import whole
 from ..support.results import TIE, Array
 from ..support.words import choice
 
 
-def exceptions(rules: Rules, strategy: Strategy, most: int = 20) -> pd.DataFrame:
+def exceptions(
+    rules: Rules, strategy: Strategy, most: int = 20, objective: str = "win"
+) -> pd.DataFrame:
     """A table of the `most` valuable single changes to a `strategy` under `rules`, each the one
-    that adds most to its win chance at that point.
+    that gains most at that point: in win chance or, if the `objective` is a scoring, in mean score.
 
     A game meets a board at most once, so one change gains exactly the chance of facing that
     decision times the difference in value. `usual` and `better` are moves or, where `throw` is
-    None, numbers of dice. `win_probability` is with this and all earlier exceptions.
+    None, numbers of dice; moves that are picked among by lot are a list. The last column,
+    `win_probability` or `mean_score`, is with this and all earlier exceptions.
     """
-    most = whole("most", most)
-    table = Table(rules)
-    graph = Graph(table, "The search for exceptions")
-    policy = as_policy(table, strategy)
-    if policy.random:
+    most, aim = whole("most", most), Aim(objective)
+    if strategy == "random":
         raise ValueError("Random play has no usual move to make exceptions to. Name a fixed rule.")
-    offers, boards = range(len(table.offers)), graph.boards
-    chosen = np.array([graph.nodes(policy.options(boards, offer))[0] for offer in offers])
-    dice = policy.dice(boards)
+    (table := Table(rules)).check_size(purpose := "The search for exceptions")
+    check_scoring(table, aim.scoring)
+    policy = as_policy(table, strategy)
+    play = _Play(Graph(policy.table, purpose), policy)
+    graph, table, dice = play.graph, policy.table, play.dice
+    ending = (
+        table.won(graph.boards) if aim.to_win else -scores(table, objective, graph.boards, True)
+    )
 
     found, labels = [], offer_labels(table)
     for _ in range(most):
-        values, reach = _values_and_reach(graph, chosen, dice)
-        move_gains = np.array([values[after].max(axis=0) for after in graph.after]) - values[chosen]
-        by_dice = np.where(graph.allowed, table.chances @ values[chosen], 0.0)
+        values, reach = play.values(ending), play.reach()
+        usual = play.after(values)
+        move_gains = np.array([values[after].max(axis=0) for after in graph.after]) - usual
+        by_dice = np.where(graph.allowed, table.chances @ usual, -np.inf)
         dice_gains = by_dice.max(axis=0) - values[: graph.n]
         gains = np.vstack([move_gains * table.chances.T[:, dice], dice_gains]) * reach
-        if gains.max() <= TIE * values[0]:
+        if gains.max() <= TIE * abs(values[0]):
             break
         node, kind = divmod(int(np.argmax(gains.max() * (1 - 1e-9) <= gains.T)), len(gains))
-        bits, gain = int(boards[node]), float(gains[kind, node])
+        bits, gain = int(graph.boards[node]), float(gains[kind, node])
         change: tuple[object, object, object]
-        if kind == len(offers):
+        if kind == len(labels):
             change = None, rules.dice_counts[dice[node]], rules.dice_counts[1 - dice[node]]
             dice[node] = 1 - dice[node]
         else:
             after = graph.after[kind][:, node]
-            pair = chosen[kind, node], after[first_least(-values[after, None])[0]]
-            usual, better = (table.move(bits ^ int(boards[left])) for left in pair)
-            change, chosen[kind, node] = (labels[kind], usual, better), pair[1]
-        found.append((table.board(bits), *change, gain, values[0] + gain))
-    columns = ["board", "throw", "usual", "better", "gain", "win_probability"]
-    frame = pd.DataFrame(found, columns=columns, dtype=object)
-    return frame.astype({"gain": float, "win_probability": float})
+            best = after[first_least(-values[after, None])[0]]
+            lots = play.nodes[kind, :, node][play.shares[kind, :, node] > 0]
+            *moves, better = (table.move(bits ^ int(graph.boards[n])) for n in (*lots, best))
+            change = labels[kind], moves if moves[1:] else moves[0], better
+            play.nodes[kind, :, node] = best
+        found.append((table.board(bits), *change, gain, aim.sign * (values[0] + gain)))
+    result = "win_probability" if aim.to_win else "mean_score"
+    columns = ["board", "throw", "usual", "better", "gain", result]
+    return pd.DataFrame(found, columns=columns, dtype=object).astype({"gain": float, result: float})
 
 
 def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
     """What `exceptions` has `found`, under the headings of a table; `usual` heads the strategy's
-    own choices.
-    """
-    found = found.iloc[:, :6]
+    own choices."""
+    found, to_win = found.iloc[:, :6], "win_probability" in found
     words = {name: found[name].map(choice) for name in ("usual", "better")}
-    heads = ["Board", "Throw", usual, "Better", "Gain (points)", "Wins"]
-    return found.assign(gain=100 * found["gain"], **words).set_axis(heads, axis=1)
+    last = ["Gain (points)", "Wins"] if to_win else ["Gain", "Mean score"]
+    table = found.assign(gain=found["gain"] * (100 if to_win else 1), **words)
+    return table.set_axis(["Board", "Throw", usual, "Better", *last], axis=1)
 
 
 def as_boards(found: pd.DataFrame) -> pd.DataFrame:
@@ -78,14 +88,40 @@ def as_boards(found: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _values_and_reach(graph: Graph, chosen: Array, dice: Array) -> tuple[Array, Array]:
-    """Under fixed choices: the win chance from each node, and the chance of meeting each board."""
-    chances = graph.table.chances.T[:, dice]
-    values = np.tile(graph.table.won(graph.boards).astype(float), 2)
-    for layer in reversed(graph.layers):
-        values[layer] = (chances[:, layer] * values[chosen[:, layer]]).sum(axis=0)
-    reach = np.zeros(2 * graph.n)
-    reach[0] = 1
-    for layer in graph.layers:
-        np.add.at(reach, chosen[:, layer].ravel(), (chances[:, layer] * reach[layer]).ravel())
-    return values, reach[: graph.n]
+class _Play:
+    """A policy's choices on a graph, where they can be changed.
+
+    nodes, shares: for each offer, move and board, where it leads and how often it is picked.
+    """
+
+    def __init__(self, graph: Graph, policy: Policy):
+        offers = range(len(graph.table.offers))
+        options = [policy.options(graph.boards, offer) for offer in offers]
+        after = np.full((len(offers), max(map(len, options)), graph.n), NO_MOVE)
+        for padded, rows in zip(after, options, strict=True):
+            padded[: len(rows)] = rows
+        picked = after != NO_MOVE
+        picked[:, 0] |= ~picked.any(axis=1)  # no move, which leads to the game's end
+        self.graph, self.dice = graph, policy.dice(graph.boards)
+        self.nodes, self.shares = graph.nodes(after), picked / picked.sum(axis=1, keepdims=True)
+
+    def after(self, values: Array, layer: slice = slice(None)) -> Array:
+        """The value after each offer (rows) on each board."""
+        return np.asarray((values[self.nodes[:, :, layer]] * self.shares[:, :, layer]).sum(axis=1))
+
+    def values(self, ending: Array) -> Array:
+        """The value of each node, given that of ending on each board."""
+        chances, values = self.graph.table.chances.T[:, self.dice], np.tile(ending.astype(float), 2)
+        for layer in reversed(self.graph.layers):
+            values[layer] = (chances[:, layer] * self.after(values, layer)).sum(axis=0)
+        return values
+
+    def reach(self) -> Array:
+        """The chance of meeting each board."""
+        chances = self.graph.table.chances.T[:, None, self.dice] * self.shares
+        reach = np.zeros(2 * self.graph.n)
+        reach[0] = 1
+        for layer in self.graph.layers:
+            arriving = chances[:, :, layer] * reach[layer]
+            np.add.at(reach, self.nodes[:, :, layer].ravel(), arriving.ravel())
+        return reach[: self.graph.n]

@@ -217,7 +217,7 @@ def simulated_log(
             counts = np.array(rules.dice_counts)[policy.dice(boards)].tolist()
             rolled = rules.dice.roll(len(playing), rng).tolist()
             throws = [faces[:thrown] for faces, thrown in zip(rolled, counts, strict=True)]
-            offers = np.array([table.offer_of[tuple(sorted(throw))] for throw in throws])
+            offers = np.array([policy.table.offer_of[tuple(sorted(throw))] for throw in throws])
             after = next_boards(policy, boards, offers, rng)
             shut = map(table.move, np.where(after == NO_MOVE, 0, boards ^ after).tolist())
             turns += list(zip(playing.tolist(), throws, shut, strict=True))

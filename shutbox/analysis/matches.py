@@ -24,9 +24,10 @@ QUICK = 2 * 10**8  # steps of a match that take a second or two
 ENDINGS = {True: "a shut box wins at once", False: "everyone plays"}
 
 
-def terms(scoring: str, shut_wins: bool) -> str:
-    """The `scoring` and `shut_wins` of a match, as a sentence for a caption."""
-    return f"Scored by {scoring}; {ENDINGS[shut_wins]}."
+def terms(scoring: str, shut_wins: bool, shut_pays: float = 1) -> str:
+    """The `scoring`, `shut_wins` and `shut_pays` of a match, as a sentence for a caption."""
+    stakes = "even stakes" if shut_pays == 1 else f"a shut box pays {shut_pays:g} stakes"
+    return f"Scored by {scoring}; {ENDINGS[shut_wins]}; {stakes}."
 
 
 def score_axis(scoring: str) -> dict[str, Any]:
@@ -35,31 +36,54 @@ def score_axis(scoring: str) -> dict[str, Any]:
 
 
 @remembered
-def solved(rules: Rules, players: int, scoring: str, shut_wins: bool) -> Match:
+def solved(rules: Rules, players: int, scoring: str, shut_wins: bool, pays: float = 1) -> Match:
     """The match that was asked for, which gets more time than those it is compared with."""
-    return match(rules, players, scoring, shut_wins, budget=15 * QUICK)
+    return match(rules, players, scoring, shut_wins, budget=15 * QUICK, shut_pays=pays)
 
 
 @stored
-def _shares(rules: Rules, players: int, scoring: str, shut_wins: bool, asked: bool) -> list[float]:
-    """Each seat's share, or none if the match is too large."""
+def _result(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, pays: float, asked: bool
+) -> list[list[float]]:
+    """Each seat's share, and each seat's winnings; none if the match is too large."""
+    terms = rules, players, scoring, shut_wins
     try:
-        terms = rules, players, scoring, shut_wins
-        return list(map(float, (solved(*terms) if asked else match(*terms, budget=QUICK)).shares))
+        found = solved(*terms, pays) if asked else match(*terms, budget=QUICK, shut_pays=pays)
     except TooLarge:
-        return []
+        return [[], []]
+    return [list(map(float, found.shares)), [round(float(w), 12) + 0.0 for w in found.winnings]]
 
 
-def shares(rules: Rules, players: int, scoring: str, shut_wins: bool) -> tuple[list[float], bool]:
+def _shares(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, asked: bool, pays: float = 1
+) -> list[float]:
+    return _result(rules, players, scoring, shut_wins, pays, asked)[0]
+
+
+def shares(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
+) -> tuple[list[float], bool]:
     """The share of each of this many `players` under `rules`, and whether that is only for solo
-    play, since the match is too large. `scoring` and `shut_wins` are as for `match`.
+    play, since the match is too large. `scoring`, `shut_wins` and `shut_pays` are as for `match`.
 
     In solo play everyone just tries to shut the box, and otherwise they split the pot.
     """
-    if found := _shares(rules, players, scoring, shut_wins, True):
+    if found := _shares(rules, players, scoring, shut_wins, True, shut_pays):
         return found, False
     miss = 1 - float(best_play(rules).value) * shut_wins
     return [miss**seat * (1 - miss) + miss**players / players for seat in range(players)], True
+
+
+def stakes(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
+) -> pd.DataFrame:
+    """The mean gain of each of this many `players` (rows) under `rules`, when a shut box pays 1, 2
+    and `shut_pays` (columns). `scoring` and `shut_wins` are as for `match`."""
+    terms = rules, players, scoring, shut_wins
+    found = {pays: _result(*terms, pays, True)[1] for pays in sorted({1, 2, shut_pays})}
+    if not all(found.values()):
+        raise TooLarge("This match is too large to solve for its stakes.")
+    return pd.DataFrame(found, pd.RangeIndex(1, players + 1, name="Seat"))
 
 
 def _seats(places: list[int]) -> str:
@@ -82,12 +106,14 @@ def verdict(found: Sequence[float], solo: bool = False) -> str:
     )
 
 
-def by_players(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.DataFrame:
+def by_players(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
+) -> pd.DataFrame:
     """Each seat's share (columns) under `rules`, at each size of table (rows) that is quick
-    enough to solve. Tables of up to `players` get more time. `scoring` and `shut_wins` are as
-    for `match`.
+    enough to solve. Tables of up to `players` get more time. `scoring`, `shut_wins` and
+    `shut_pays` are as for `match`.
     """
-    found = {n: _shares(rules, n, scoring, shut_wins, n <= players) for n in range(2, 9)}
+    found = {n: _shares(rules, n, scoring, shut_wins, n <= players, shut_pays) for n in range(2, 9)}
     rows = {n: pd.Series(row, range(1, n + 1)) for n, row in found.items() if row}
     if not rows:
         raise TooLarge("Under these rules even a match of two is too large to solve.")
@@ -95,13 +121,19 @@ def by_players(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.
 
 
 def beside_sample(
-    rules: Rules, players: int, scoring: str, shut_wins: bool, games: int, seed: int
+    rules: Rules,
+    players: int,
+    scoring: str,
+    shut_wins: bool,
+    games: int,
+    seed: int,
+    shut_pays: float = 1,
 ) -> pd.DataFrame:
     """The exact shares of this many `players` under `rules`, beside those of `games` matches
-    simulated from this `seed`. `scoring` and `shut_wins` are as for `match`.
+    simulated from this `seed`. `scoring`, `shut_wins` and `shut_pays` are as for `match`.
     """
     Table(rules).check_size("The check by simulation", 2**12)
-    found = match(rules, players, scoring, shut_wins, budget=QUICK)
+    found = match(rules, players, scoring, shut_wins, budget=QUICK, shut_pays=shut_pays)
     played = found.simulate(games, seed).set_axis(["Simulated", "Low", "High"], axis=1)
     played.insert(0, "Exact", list(found.shares))
     return played.set_axis(played.index + 1).rename_axis("Seat")
@@ -111,7 +143,7 @@ def _targets(
     rules: Rules, scoring: str, shut_wins: bool
 ) -> tuple[Graph, Array, Array, Array, Array]:
     """For the last of two: the graph, the scores, each board's, the targets, and the payoffs."""
-    solved(rules, 2, scoring, shut_wins)  # the same limits
+    solved(rules, 2, scoring, shut_wins, 1)  # the same limits
     graph = Graph(Table(rules), "A match")
     possible, places = np.unique(scores(graph.table, scoring, graph.boards), return_inverse=True)
     targets = possible[possible > 0] if shut_wins else possible
@@ -151,6 +183,15 @@ def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
     columns = {"solo": solo, "aiming": aiming, "ties": ties, "share": aiming + ties / 2}
     frame = pd.DataFrame(columns, index=pd.Index(targets, name="target")).clip(upper=1)
     return frame.assign(gain=difference(aiming, solo))
+
+
+def where_it_helps(duel: pd.DataFrame) -> str:
+    """In Markdown: the scores against which knowing the target gains most, in this `duel`, which
+    `against` gave."""
+    if duel["gain"].max() <= 0:
+        return "Against no score does it add to the chance of a lower one."
+    targets = spans(highest(duel["gain"]), duel.index, "or")
+    return f"It adds most against a score of **{targets}**."
 
 
 def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int) -> pd.DataFrame:
@@ -213,7 +254,7 @@ def solo_play(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.D
     """The share of each of this many `players` under `rules` if it alone ignores the scores, and
     the `Cost` of the better way to. `scoring` and `shut_wins` are as for `match`.
     """
-    found = solved(rules, players, scoring, shut_wins)
+    found = solved(rules, players, scoring, shut_wins, 1)
     frame = pd.DataFrame({"Match play": found.shares}, pd.RangeIndex(1, players + 1, name="Seat"))
     ways = {"Lowest mean score": best_play(rules, scoring), "Shutting the box": best_play(rules)}
     for head, player in ways.items():

@@ -28,25 +28,27 @@ def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
     return chances(rows, "dice", "total", "probability")
 
 
-def opening_dice(rules: Rules) -> Dice:
-    """The dice that perfect play throws first under `rules`."""
-    best = best_play(rules)
+def opening_dice(rules: Rules, objective: str = "win") -> Dice:
+    """The dice that perfect play for the `objective` throws first under `rules`."""
+    best = best_play(rules, objective)
     return rules.dice.only(next(iter(best.dice_at(best.table.start))))
 
 
 @remembered
-def openings(rules: Rules) -> pd.DataFrame:
+def openings(rules: Rules, objective: str = "win", dice: Dice | None = None) -> pd.DataFrame:
     """A row for each first throw that `rules` tell apart: its `probability`, how many `moves` it
-    offers, the best `move` and its `value`, and the `second` best and its value.
+    offers, the best `move` for the `objective` and its `value`, and the `second` best and its
+    value. The `dice` are those of perfect play, unless given.
     """
-    best, dice, rows = best_play(rules), opening_dice(rules), []
+    best, dice, rows = best_play(rules, objective), dice or opening_dice(rules, objective), []
+    stuck = float(best.end_values(np.array([best.table.start]))[0])
     labels, alike = throw_labels(best.table), dict[str, dict[Throw, int]]()
     for throw, weight in dice.throws().items():
         alike.setdefault(labels[throw], {})[throw] = weight
     for label, weights in alike.items():
         throw, chance = min(weights), sum(weights.values()) / dice.denominator
         ranked = list(best.moves_at(best.table.start, best.table.offer_of[throw]).items())
-        first, second = (ranked or [((), 0.0)])[0], (ranked[1:] or [((), np.nan)])[0]
+        first, second = (ranked or [((), stuck)])[0], (ranked[1:] or [((), np.nan)])[0]
         rows.append((label, throw, sum(throw), chance, rules.board, len(ranked), *first, *second))
     columns = "label throw total probability board moves move value second second_value"
     frame = pd.DataFrame(rows, columns=columns.split())

@@ -1,9 +1,12 @@
 """Winnable games: the exact search where it is quick, and a sample where it is not."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from ..game.rules import Rules
+from ..game.rules import Board, Rules
 from ..game.table import Table
 from ..solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge
@@ -37,6 +40,10 @@ def _shared(rules: Rules, games: int, seed: int, search: bool = True) -> float |
     return sample_winnable(rules, "shared", min(games, _most_games(rules, "shared")), seed)
 
 
+def _allowed_and_low(rules: Rules, board: Board) -> bool:
+    return sum(board) <= rules.dice.sides and rules.allows_one_die(board)
+
+
 @remembered
 def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """The share of games won under `rules`, by what the player may know. `forced` is there only
@@ -49,7 +56,8 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
         ("optimal", "Perfect play, no foresight", best_play(rules).value),
     ]
     if len(rules.dice_counts) == 2 and not rules.one_die_forced:
-        when = "last_one" if rules.one_die == "last_one" else "low_total"
+        when: Any = "last_one" if rules.one_die == "last_one" else "low_total"
+        when = partial(_allowed_and_low, rules) if callable(rules.one_die) else when
         forced = _shared(rules.replace(one_die=when, one_die_forced=True), games, seed)
         rungs.insert(2, ("forced", "The same, with no choice of dice", forced))
     return chances(rungs, "model", "reading").set_axis([rung[0] for rung in rungs])

@@ -1,20 +1,24 @@
 """The rules of the pub game, as data. `table.Table` is the one place that interprets them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from ..support import limits
-from ..support.checks import flag, one_of, quote, whole
+from ..support.checks import flag, one_of, quote, raised, whole
 from .dice import Dice, Throw
-from .move_rules import MOVE_RULES, Calls, MoveFunction, ask, rule_of
+from .move_rules import MOVE_RULES, Calls, MoveFunction, ask, name_of, rule_of
 
 Board = tuple[int, ...]
 Move = tuple[int, ...]
+
+OneDieFunction = Callable[[Board], bool]
 
 ONE_DIE = ("high_shut", "low_total", "last_one", "always", "never")
 MOVE = tuple(MOVE_RULES)
@@ -66,7 +70,8 @@ class Rules:
 
     tiles: a count (9 is 1 to 9) or the numbers themselves.
     dice: `Dice`, or text such as "2d6".
-    one_die: when a single die may be thrown instead of all of them; see `ONE_DIE`.
+    one_die: when a single die may be thrown instead of all of them: one of `ONE_DIE`, or your own
+        function of the board, which returns True or False.
     one_die_forced: whether it then must be.
     move: what a throw may shut: one of `MOVE`, or your own function (see `move_rules`).
     max_tiles: the most tiles in one move.
@@ -77,7 +82,7 @@ class Rules:
 
     tiles: tuple[int, ...]
     dice: Dice
-    one_die: str
+    one_die: str | OneDieFunction
     one_die_forced: bool
     move: str | MoveFunction
     max_tiles: int | None
@@ -89,7 +94,7 @@ class Rules:
         self,
         tiles: int | Iterable[int] = 9,
         dice: Dice | str = "2d6",
-        one_die: str = "high_shut",
+        one_die: str | OneDieFunction = "high_shut",
         one_die_forced: bool = False,
         move: str | MoveFunction = "sum",
         max_tiles: int | None = None,
@@ -102,7 +107,7 @@ class Rules:
         checked = {
             "tiles": _numbers(tiles),
             "dice": Dice.parse(dice),
-            "one_die": one_of("one_die rule", one_die, ONE_DIE),
+            "one_die": one_die if callable(one_die) else one_of("one_die rule", one_die, ONE_DIE),
             "one_die_forced": flag("one_die_forced", one_die_forced),
             "move": move if callable(move) else one_of("move rule", move, MOVE),
             "back_row": flag("back_row", back_row),
@@ -167,12 +172,40 @@ class Rules:
             for throw in self.dice.only(count).throws()
         }
 
+    @property
+    def has_function(self) -> bool:
+        """Whether any rule is a function of the user's."""
+        return callable(self.move) or callable(self.one_die)
+
+    @cached_property
+    def one_die_answers(self) -> bytes:
+        """What a user's one-die rule says of each board of the table. It is asked just once."""
+        from .table import Table  # which alone knows the boards that there are
+
+        return Table(self).ask_one_die() if callable(self.one_die) else b""
+
+    def allows_one_die(self, board: Board) -> bool:
+        """What a user's one-die rule says of a `board`, checked."""
+        rule: Any = self.one_die
+        try:
+            answer = bool(board) and rule(board)
+        except Exception as error:
+            fault = f"On the board {board}, the one-die rule {name_of(rule)} {raised(error)}"
+            raise limits.DoesNotApply(fault) from error
+        if not isinstance(answer, bool | np.bool_):
+            raise limits.DoesNotApply(
+                f"On the board {board}, the one-die rule {name_of(rule)} returned "
+                f"{quote(answer)}. It must return True or False."
+            )
+        return bool(answer)
+
     def __eq__(self, other: object) -> bool:
         """A function can change its answers, so those are compared too."""
         return (
             isinstance(other, Rules)
             and all(getattr(self, f.name) == getattr(other, f.name) for f in fields(self))
             and (isinstance(self.move, str) or self.calls == other.calls)
+            and self.one_die_answers == other.one_die_answers
         )
 
     def __hash__(self) -> int:
@@ -184,6 +217,8 @@ class Rules:
 
     def when_one_die(self, top: object) -> str:
         """When one die may be thrown, in words; `top` names a die's top face."""
+        if callable(self.one_die):
+            return f"by the rule {name_of(self.one_die)}"
         exposed = "exposed" if self.back_row else "open"
         return {
             "never": "never",

@@ -1,6 +1,7 @@
 """Scores of final boards. Lower is better, and under the named scorings a shut box scores 0."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -32,6 +33,21 @@ def check_scoring(table: Table, scoring: Scoring, own: bool = False) -> None:
             f"A digits score would run to {_longest(table)} digits, and the limit is "
             f"{limits.SCORE_DIGITS}. Use fewer tiles, or score by sum or count."
         )
+
+
+def smaller_scoring(scoring: str) -> str:
+    """For the end of a message: a scoring with fewer different scores, if there is one."""
+    smaller = {"digits": "sum or count", "sum": "count"}.get(scoring)
+    return f" Scoring by {smaller} may also do." if smaller else ""
+
+
+@contextmanager
+def advising_a_scoring(scoring: str) -> Iterator[None]:
+    """To a question that is too large, add the `smaller_scoring`."""
+    try:
+        yield
+    except limits.TooLarge as error:
+        raise limits.TooLarge(f"{error}{smaller_scoring(scoring)}") from None
 
 
 def scores(table: Table, scoring: Scoring, boards: Array, rounded: bool = False) -> Array:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..support import limits
 from ..support.checks import quote
+from ..support.progress import progress
 from ..support.results import Array
 from .offers import offers_of
 from .rules import Board, Move, Rules, in_order
@@ -29,9 +30,11 @@ class Table:
     offers: for each offer its moves, the one with the highest tiles first.
     offer_of: the offer of each throw, by its faces in rising order.
     weights: the weight of each offer over `denominator`, a row for each number of dice.
+
+    With `by_throw` each throw is an offer of its own, for a player who looks at the faces.
     """
 
-    def __init__(self, rules: Rules):
+    def __init__(self, rules: Rules, by_throw: bool = False):
         if not isinstance(rules, Rules):
             raise ValueError(f"Expected Rules() or Rules.preset(name), not {quote(rules)}.")
         self.rules = rules
@@ -50,6 +53,8 @@ class Table:
         self.bit = {tile: 1 << place for place, tile in enumerate(self.tiles)}
         self.size = 1 << len(self.tiles)
         self.start = self.size - 1
+        if by_throw:
+            self._split_offers()
         # (front bit, back bit) of each column whose two tiles can both be shut
         self.columns = [(self.bit[f], self.bit[b]) for f, b in rules.behind.items() if b in used]
         # An empty offer gets one move that no board holds, so that no array is empty.
@@ -61,6 +66,26 @@ class Table:
             for throw, weight in weights.items():
                 row[self.offer_of[throw]] += weight * scale
         self.chances = (self.weights / self.denominator).astype(float)
+
+    def _split_offers(self) -> None:
+        if (positions := self.size * len(self.offer_of)) > limits.SEEN_POSITIONS:
+            raise limits.TooLarge(
+                f"A strategy that sees the throw is limited to {limits.SEEN_POSITIONS:,} boards "
+                f"times throws, and these rules have {positions:,}. Use fewer tiles or dice."
+            )
+        self.offers = [self.offers[offer] for offer in self.offer_of.values()]
+        self.offer_of = {throw: offer for offer, throw in enumerate(self.offer_of)}
+
+    def ask_one_die(self) -> bytes:
+        """For each board, whether the user's rule allows one die."""
+        if len(self.weights) == 1:
+            return b""
+        self.check_size("A one-die rule of your own", limits.ONE_DIE_BOARDS)
+        answers, boards = np.zeros(self.size, dtype=bool), self.every_board()[::-1]
+        for first in progress("Asking the one-die rule", range(0, len(boards), CHUNK)):
+            some = boards[first : first + CHUNK]
+            answers[some] = list(map(self.rules.allows_one_die, self.boards(some)))
+        return answers.tobytes()
 
     def odds(self, exact: bool) -> Array:
         """`chances`, as fractions if `exact`."""
@@ -115,7 +140,12 @@ class Table:
         stuck = self.stuck if stuck is None else stuck
         if len(self.weights) == 1:
             return np.ones((1, len(boards)), dtype=bool)
-        if rules.one_die == "high_shut":
+        if callable(rules.one_die) and stuck == self.stuck:
+            one = np.frombuffer(rules.one_die_answers, dtype=bool)[boards]
+        elif callable(rules.one_die):
+            tiles = (in_order(self.move(bits) + stuck) for bits in boards.tolist())
+            one = np.array(list(map(rules.allows_one_die, tiles)))
+        elif rules.one_die == "high_shut":
             high = self.mask(tile for tile in self.tiles if tile > top)
             one = (boards & high == 0) & (max(stuck, default=0) <= top)
         elif rules.one_die == "low_total":

@@ -32,7 +32,7 @@ class Decision(NamedTuple):
     position: str
     chosen: str
     best: str
-    cost: float  # win chance given up; in the flip game, expected turns added
+    cost: float  # win chance given up, or mean score added; in the flip game, expected turns added
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.log_columns import Columns
+from ..game.aims import Aim
 from ..game.dice import Throw
 from ..game.labels import totals_suffice
 from ..game.reading import read_move, tile_of
@@ -16,7 +17,7 @@ from ..game.scoring import scores
 from ..solvers.best import solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
 from ..support.results import shortfall
-from ..support.words import choice, counted, dice_count, listed, percent, points, spaced, summed
+from ..support.words import choice, counted, dice_count, listed, spaced, summed
 from . import loop
 from .logbook import Logbook
 from .loop import Decision, Log, Question, Read, Review, Script, Write
@@ -33,24 +34,25 @@ def play(
     player: str = "You",
     columns: Columns = None,
     sheet: str | None = None,
+    objective: str = "win",
 ) -> Review:
     """Play one game under `rules`, then review it. Returns the `Review`.
 
-    The same `seed` throws the same dice. With `real_dice`, the player types each throw and is
-    told the best move. `read(prompt)` gets each answer, and defaults to `input`; `write` shows
-    each line. The game is added to the CSV file `log`, under the name `player`; `columns` and
-    `sheet` are as for `read_log`.
+    The coach plays for the `objective`: "win", or a scoring. The same `seed` throws the same
+    dice. With `real_dice`, the player types each throw and is told the best move. `read(prompt)`
+    gets each answer, and defaults to `input`; `write` shows each line. The game is added to the
+    CSV file `log`, under the name `player`; `columns` and `sheet` are as for `read_log`.
     """
     seed = loop.choose_seed(seed, real_dice)
-    coach = _Coach(rules or Rules(), seed, needs_faces=log is not None)
+    coach = _Coach(rules or Rules(), Aim(objective), seed, needs_faces=log is not None)
     logbook = None if log is None else Logbook(log, coach.rules, player, columns, sheet)
     write(f"Shut the Box: {coach.rules}.")
-    write(f"Perfect play wins {percent(coach.best.value)} of games.")
+    write(f"Perfect play {coach.aim.purpose} {coach.aim.does(coach.best.value)}.")
     if logbook and logbook.read:
         write(f"{logbook.path.name}: {logbook.read}")
     write(loop.instructions(seed))
     game = loop.converse(coach.game, read or input, write)
-    for line in loop.review_lines(game, "percentage points of win chance", points):
+    for line in loop.review_lines(game, coach.aim.unit, coach.aim.gap):
         write(line)
     if game.throws:
         write(coach.hindsight(game))
@@ -67,8 +69,9 @@ def play(
 
 
 class _Coach:
-    def __init__(self, rules: Rules, seed: int | None, needs_faces: bool):
-        self.rules, self.seed, self.best = rules, seed, solve(rules)
+    def __init__(self, rules: Rules, aim: Aim, seed: int | None, needs_faces: bool):
+        self.rules, self.seed, self.aim = rules, seed, aim
+        self.best = solve(rules, aim.objective)
         self.table = self.best.table
         self.totals_do = totals_suffice(self.table) and not needs_faces
 
@@ -99,7 +102,7 @@ class _Coach:
         log.outcome = "lost" if board else "won"
         ending = "\nYou shut the box!"
         if board:
-            score = scores(self.table, "sum", np.array([self.table.mask(board)]))[0]
+            score = scores(self.table, self.aim.scoring, np.array([self.table.mask(board)]))[0]
             ending = f"{scene}\nNo move. The game ends with {spaced(board)} open: score {score}."
         yield loop.last_chance(ending) if self.seed is None else ending
 
@@ -131,8 +134,8 @@ class _Coach:
 
         prompt = f"One die or {dice_count(every)}? (1/{every})"
         if self.seed is None:
-            scene, prompt = f"{scene}\n{_hint(values)}", f"{prompt} [Enter: {best}]"
-        count = yield Question(scene, prompt, parse, _hint(values), options)
+            scene, prompt = f"{scene}\n{self.hint(values)}", f"{prompt} [Enter: {best}]"
+        count = yield Question(scene, prompt, parse, self.hint(values), options)
         _note(log, turn, spaced(board), dice_count(count), values)
         return count, ""
 
@@ -149,7 +152,7 @@ class _Coach:
                 raise ValueError(f"{dice} cannot throw a total of {faces[0]}. Type {example}.")
             return faces[0]
 
-        hint = f"Throw first. From here, best play wins {percent(self.best.value_of(board))}."
+        hint = f"Throw first. From here, best play {self.aim.does(self.best.value_of(board))}."
         prompt = f"Throw {dice_count(count)} and type {example}:"
         return Question(scene, prompt, parse, hint, f"Type {example}.")
 
@@ -157,7 +160,7 @@ class _Coach:
         self, board: Board, throw: Throw | int, values: dict[Move, float], scene: str
     ) -> Question:
         legal = sorted(values, key=lambda move: move[::-1], reverse=True)
-        hint = _hint({f"shut {summed(move)}": value for move, value in values.items()})
+        hint = self.hint({f"shut {summed(move)}": value for move, value in values.items()})
         default = next(iter(values)) if self.seed is None or len(legal) == 1 else None
         prompt = "Shut which tiles?" + (f" [Enter: {summed(default)}]" if default else "")
         parse = partial(self.read_move, board, throw, legal, default)
@@ -174,6 +177,16 @@ class _Coach:
             return read_move(self.rules, board, throw, legal, tuple(map(tile_of, words)))
         except ValueError as error:
             raise ValueError(f"{error} Type moves to see what you can shut.") from None
+
+    def hint(self, values: dict[str, float]) -> str:
+        """`values` holds the choices, best first."""
+        (best, value), *others = values.items()
+        if not value and self.aim.to_win:
+            return (
+                f"The box can no longer be shut, whatever you do. You might as well choose: {best}."
+            )
+        rest = [f"{other}: {self.aim.show(worth)}" for other, worth in others[:4]]
+        return f"Best: {best}, which {self.aim.does(value)}." + f" ({'; '.join(rest)})" * bool(rest)
 
     def hindsight(self, log: Log) -> str:
         """Whether the throws that were made could have shut the box, and no more than that."""
@@ -195,7 +208,8 @@ class _Coach:
                 lines.append(f"  {_thrown(throw)}{alone}: shut {summed(table.move(board ^ left))}")
             return "\n".join(lines)
 
-        hopeful = [boards[self.best.values(boards) > 0] for boards in alive]
+        to_win = self.best if self.aim.to_win else solve(self.rules)
+        hopeful = [boards[to_win.values(boards) > 0] for boards in alive]
         opening = f"Hindsight: no line shuts the box within {counted(len(readings), 'throw')}."
         if len(hopeful) > len(readings) and len(hopeful[-1]):
             return (
@@ -213,15 +227,6 @@ class _Coach:
 
 def _thrown(throw: Throw | int) -> str:
     return str(throw) if isinstance(throw, int) else summed(throw)
-
-
-def _hint(values: dict[str, float]) -> str:
-    """`values` holds the choices, best first."""
-    (best, value), *others = values.items()
-    if not value:
-        return f"The box can no longer be shut, whatever you do. You might as well choose: {best}."
-    rest = [f"{choice} wins {percent(chance)}" for choice, chance in others[:4]]
-    return f"Best: {best}, which wins {percent(value)}." + f" ({'; '.join(rest)})" * bool(rest)
 
 
 def _note(log: Log, turn: int, position: str, chosen: str, values: dict[str, float]) -> None:

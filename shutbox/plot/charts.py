@@ -5,6 +5,7 @@ Rows whose `exact` column is False get an open dot and whiskers from their `low`
 
 import textwrap
 from collections.abc import Callable, Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 
 from ..support.words import fixed, percent, titled
 from . import marks
@@ -22,9 +24,11 @@ Palette = Mapping[Any, Any] | None
 
 
 def _colours(levels: list[Any], palette: Palette) -> dict[Any, Any]:
-    """A strategy keeps its colour everywhere; anything else takes the look's colours in turn."""
-    known = palette or (COLOURS if set(levels) <= COLOURS.keys() else {})
-    return {level: known.get(level, f"C{place}") for place, level in enumerate(levels)}
+    """A strategy keeps its colour everywhere; anything else takes the look's other colours."""
+    known = palette or COLOURS | {titled(name): colour for name, colour in COLOURS.items()}
+    taken = {to_hex(known[level]) for level in levels if level in known}
+    free = cycle([f"C{n}" for n in range(10) if to_hex(f"C{n}") not in taken] or ["C0"])
+    return {level: known[level] if level in known else next(free) for level in levels}
 
 
 def _sampled(data: pd.DataFrame) -> "pd.Series[bool]":

@@ -73,7 +73,7 @@ def cheat_sheet(
     """
     pairs = zip(openings["label"], openings["move"], strict=True)
     first = [f"{label} → {summed(move) or 'none'}" for label, move in pairs][:36]
-    across = max(1, 72 // (max(map(len, first)) + 3))
+    across = max(1, 72 // (max(map(len, first), default=0) + 3))
     some = f" ({len(first)} of {len(openings)})" if len(first) < len(openings) else ""
     parts = {
         "The rules": [[line] for line in textwrap.wrap(f"T{str(rules)[1:]}.", 76)],

@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..analysis.strategies import measure
+from ..game.aims import Aim
 from ..game.rules import Rules
 from ..game.table import Table
 from ..plot.style import look
@@ -28,8 +30,8 @@ from ..solvers.strategies import Strategy
 from ..support import limits
 from ..support.checks import quote
 from ..support.files import as_json
-from ..support.results import Estimate, steady
-from ..support.words import counted, listed, percent
+from ..support.results import Estimate, SampledMean, steady
+from ..support.words import counted, listed, percent, spaced
 from . import images, latex, parameters
 from .outputs import InteractiveOutputs, Outputs
 from .parameters import EXPORT, FORMAT, Values, value_of
@@ -125,6 +127,11 @@ class Report:
             raise
 
     @property
+    def aim(self) -> Aim:
+        """The `objective`, with the words for its values."""
+        return Aim(value_of(self.parameters, "objective"))
+
+    @property
     def flip_dice(self) -> Any:
         """The dice of the flip game, with their weights."""
         given = self._session.given
@@ -169,9 +176,9 @@ class Report:
     def record(self, **results: Any) -> None:
         """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high."""
         for name, value in results.items():
-            if isinstance(value, Estimate):
+            if isinstance(value, Estimate | SampledMean):
                 self._results[f"{name}_low"], self._results[f"{name}_high"] = value.interval
-                value = value.win_probability
+                value = value.win_probability if isinstance(value, Estimate) else value.mean
             value = value.item() if hasattr(value, "item") else value
             if not math.isfinite(value):
                 raise ValueError(f"The result {name} must be a finite number, not {value}.")
@@ -262,8 +269,7 @@ class Report:
         self._outputs.save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
         contents |= {"answer": self._answer, "notes": list(self._notes), **self._parts}
-        if callable(self.rules.move):  # a function lives only in this kernel
-            contents["move_rule"] = self._calls()
+        contents |= self._own_rules()
         self._outputs.save("data", "contents.json", as_json(contents))
         self._write_texts()
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))
@@ -304,13 +310,22 @@ class Report:
         caption = self._caption(caption, False if rules is True else rules)
         say(f"<small>{markdown(caption)}</small>", **about)
 
-    def _calls(self) -> list[Any]:
-        return [[throw, sorted(calls, key=str)] for throw, calls in self.rules.calls.items()]
+    def _own_rules(self) -> Values:
+        """What the user's functions answered, for the look-up page: only this kernel has them."""
+        rules, found = self.rules, Values()
+        if callable(rules.move):
+            found["move_rule"] = [[t, sorted(calls, key=str)] for t, calls in rules.calls.items()]
+        if callable(rules.one_die):
+            table, allowed = Table(rules), np.flatnonzero(list(rules.one_die_answers))
+            small = table.board_count <= limits.LOOKUP_BOARDS
+            found["one_die_rule"] = list(map(spaced, table.boards(allowed))) if small else []
+        return found
 
     def _subfolder(self) -> str:
         name = parameters.slug(self._session.changed)
-        if callable(self.rules.move):  # two versions of a function have the same name
-            name += f"_{hashlib.sha256(str(self._calls()).encode()).hexdigest()[:6]}"
+        if self.rules.has_function:  # two versions of a function have the same name
+            answers = str(self._own_rules().get("move_rule", "")).encode()
+            name += f"_{hashlib.sha256(answers + self.rules.one_die_answers).hexdigest()[:6]}"
         return name
 
 

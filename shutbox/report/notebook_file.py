@@ -154,7 +154,7 @@ def assignments(source: str) -> tuple[Values, dict[str, str]]:
                 rest = lines[(node.end_lineno or 1) - 1][node.end_col_offset :]
                 meanings[name] = rest.decode().partition("#")[2].strip()
             case ast.FunctionDef(name):
-                if name == "move":
+                if name in ("move", "one_die"):
                     defaults[name], meanings[name] = Code(name), meanings.get(name, "")
             case _:  # such as x += 1, or an assignment under an if
                 names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]

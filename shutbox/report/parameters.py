@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..game.aims import OBJECTIVES, Aim
 from ..game.dice import Dice
 from ..game.move_rules import name_of
 from ..game.rules import MOVE, ONE_DIE, PRESETS, Rules
@@ -149,8 +150,23 @@ def _formats(name: str, value: object) -> list[str]:
     return [suffix for suffix in FORMATS if suffix in chosen]
 
 
-def _move(name: str, value: object) -> object:
-    return value if callable(value) else _word(MOVE, name, value)
+def _rule(choices: Iterable[str], name: str, value: object) -> object:
+    return value if callable(value) else _word(choices, name, value)
+
+
+def _seats(name: str, value: object) -> list[Any]:
+    from ..solvers.strategies import STRATEGIES
+
+    seats = _items(value)
+    whole("The number of seats", len(seats), least=2, most=limits.PLAYERS)
+    return [_rule((*STRATEGIES, *OBJECTIVES, "advice"), "seat", seat) for seat in seats]
+
+
+def _stakes(name: str, value: object) -> float:
+    text = _text(value)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d?[1-9]", text):
+        return float(text.replace(",", "."))
+    return read_whole(name, value, most=limits.SHUT_PAYS)
 
 
 def _file(name: str, value: object) -> Path:
@@ -196,9 +212,9 @@ PARAMETERS = {
     "tiles": Parameter(_tiles),
     "dice": Parameter(_dice),
     "weights": Parameter(_weights),
-    "one_die": Parameter(partial(_word, ONE_DIE)),
+    "one_die": Parameter(partial(_rule, ONE_DIE)),
     "one_die_forced": Parameter(read_flag),
-    "move": Parameter(_move),
+    "move": Parameter(partial(_rule, MOVE)),
     "max_tiles": Parameter(read_whole),
     "first_tile": Parameter(read_whole),
     "losing_total": Parameter(read_whole),
@@ -220,6 +236,10 @@ PARAMETERS = {
     "log": Parameter(_file, None, "begin"),
     "columns": Parameter(_columns, None, "asked"),
     "sheet": Parameter(lambda name, value: str(value), None, "asked"),
+    "objective": Parameter(partial(_word, OBJECTIVES), "win", "asked"),
+    "shut_pays": Parameter(_stakes, 1, "asked"),
+    "seats": Parameter(_seats, None, "asked"),
+    "ending": Parameter(partial(_word, ("rounds", "out_at")), None, "asked"),
 }
 
 
@@ -278,10 +298,21 @@ def settle(values: Values) -> Values:
         Game(value_of(values, "cards"), flip_dice_of(values))
     if is_box(values):
         rules = rules_of(values)
-        check_scoring(Table(rules), value_of(values, "scoring"))
+        check_scoring(table := Table(rules), value_of(values, "scoring"))
+        check_scoring(table, Aim(value_of(values, "objective")).scoring)
+        _ = rules.one_die_answers  # so that a fault in a user's rule shows now
         words = {"tiles": tiles_value(rules), "dice": f"{rules.dice.count}d{rules.dice.sides}"}
         for name in set(RULE_FIELDS) & set(values):
             settled[name] = words.get(name, getattr(rules, name))
+    if seats := values.get("seats"):
+        if value_of(values, "players") not in (len(seats), value_of({}, "players")):
+            raise ValueError(
+                f"players is {values['players']}, but seats has {len(seats)}. Leave out players."
+            )
+        settled["players"] = len(seats)
+    if "ending" in values and not values["ending"]:
+        changed = [n for n in ("rounds", "out_at") if value_of(values, n) != value_of({}, n)]
+        settled["ending"] = [*changed, "rounds"][0]
     return settled
 
 
@@ -289,6 +320,8 @@ def plain(value: Any) -> Any:
     """A value as a record holds it: a function by its name, and a file by its path."""
     if isinstance(value, Path):
         return value.as_posix()
+    if isinstance(value, list):
+        return list(map(plain, value))
     return name_of(value) if callable(value) else value
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..support.results import steady
-from ..support.words import inert, number, spaced
+from ..support.words import inert, number, spaced, titled
 from . import latex
 
 Format = Callable[[Any], str]
@@ -58,16 +58,23 @@ class Export:
     def csv(self) -> str:
         values, texts = (frame.to_numpy(object).tolist() for frame in (self.frame, self.text))
         rows = [
-            [inert(text) if isinstance(v, str | tuple) else v for v, text in zip(*row, strict=True)]
+            [_csv_cell(value, text) for value, text in zip(*row, strict=True)]
             for row in zip(values, texts, strict=True)
         ]
         cells = pd.DataFrame(rows, columns=list(map(inert, self.heads)), dtype=object)
         return cells.to_csv(index=False, lineterminator="\n")
 
 
-def _text(value: Any, form: Format | None, head: str) -> str:
+def _csv_cell(value: Any, text: str) -> Any:
+    """Numbers and names stay as programs read them; tiles are written as in the table."""
     if isinstance(value, str):
-        return value
+        return inert(value)
+    return inert(text) if isinstance(value, tuple) else value
+
+
+def _text(value: Any, form: Format | None, head: str) -> str:
+    if isinstance(value, str):  # other formats are for numbers
+        return titled(value) if form is titled else value
     if value is None or value is pd.NA or (isinstance(value, float) and value != value):
         return "–"
     if form:

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..game.aims import Aim
 from ..game.dice import Throw
-from ..game.rules import Rules
+from ..game.rules import Board, Rules
 from ..game.table import NO_MOVE, Table
 from ..report import parameters
 from ..report.parameters import Values
 from ..solvers.best import solve
 from ..solvers.policy import first_least
 from ..support import limits
-from ..support.words import percent
+from ..support.words import spaced
 
 
 class _Recorded:
@@ -25,22 +26,38 @@ class _Recorded:
         return [tuple(call) if isinstance(call, list) else call for call in self.answers[throw]]
 
 
-def boxes(notebooks: Iterable[Values]) -> list[Rules]:
-    """The different boxes that these notebooks reported on."""
-    found = {}
+class _RecordedOneDie:
+    """A user's one-die rule, from the boards on which it said yes."""
+
+    def __init__(self, name: str, boards: list[str]):
+        self.__name__, self.boards = name, set(boards)
+
+    def __call__(self, board: Board) -> bool:
+        return spaced(board) in self.boards
+
+
+def boxes(notebooks: Iterable[Values]) -> list[tuple[Rules, Aim]]:
+    """The different boxes that these notebooks reported on, each with the aims that they gave."""
+    found: dict[str, tuple[Rules, list[str]]] = {}
     for notebook in notebooks:
-        values = notebook.get("parameters", {})
+        values = dict(notebook.get("parameters", {}))
         if parameters.is_box(values):
-            if own := notebook.get("move_rule"):
-                values = values | {"move": _Recorded(values["move"], own)}
-            found[notebook["rules"], str(own)] = parameters.rules_of(values)
-    return list(found.values())
+            own = notebook.get("move_rule"), notebook.get("one_die_rule")
+            if own[0] is not None:
+                values["move"] = _Recorded(values["move"], own[0])
+            if own[1] is not None:
+                values["one_die"] = _RecordedOneDie(values["one_die"], own[1])
+            _, aims = found.setdefault(
+                f"{notebook['rules']}{own}", (parameters.rules_of(values), [])
+            )
+            aims += [values["objective"]] if "objective" in values else []
+    return [(box, Aim(a)) for box, aims in found.values() for a in dict.fromkeys(aims or ["win"])]
 
 
-def data(rules: Rules) -> Values:
+def data(rules: Rules, objective: str = "win") -> Values:
     """`box` for the page's script or, past the limits, the `reason` why there is none.
 
-    A board is named by its bits. It has its win chance, its [dice, win chance] choices best first,
+    A board is named by its bits. It has its value, its [dice, value] choices best first,
     and for each offer the boards that its moves leave, best first.
     """
     table = Table(rules)
@@ -52,7 +69,8 @@ def data(rules: Rules) -> Values:
             raise limits.TooLarge(f"This page is limited to {limits.LOOKUP_MOVES:,} moves in all.")
     except limits.TooLarge as reason:
         return {"reason": str(reason)}
-    best, columns = solve(rules), np.arange(len(boards))
+    best, columns = solve(rules, objective), np.arange(len(boards))
+    show = Aim(objective).show
     ranked = []
     for offer in offers:
         after, rows = table.after(boards, offer), []
@@ -65,10 +83,11 @@ def data(rules: Rules) -> Values:
     about, values, by_dice = {}, best.values(boards), best.dice_values(boards).T
     for place, first in enumerate(best.policy.dice(boards).tolist()):
         allowed = sorted(np.flatnonzero(by_dice[place] >= 0), key=lambda row: row != first)
-        dice = [[rules.dice_counts[row], percent(by_dice[place, row])] for row in allowed]
-        about[int(boards[place])] = [percent(values[place]), dice, [r[place] for r in ranked]]
+        dice = [[rules.dice_counts[row], show(by_dice[place, row])] for row in allowed]
+        about[int(boards[place])] = [show(values[place]), dice, [r[place] for r in ranked]]
     box = {
         "rows": [[[str(tile), table.bit.get(tile, 0)] for tile in row] for row in rules.rows],
+        "outlook": "win" if objective == "win" else f"average a {objective} score of",
         "faces": rules.dice.faces,
         "start": table.start,
         "stuck": len(table.stuck),

@@ -57,8 +57,9 @@ def run_pages(
         for n, box in enumerate(lookup.boxes(notebooks))
     }
     shared = {"notebooks": notebooks, "boxes": boxes, "in_sweep": in_sweep}
-    for page, rules in boxes.items():
-        yield page, render("lookup.html", page=page, rules=rules, **lookup.data(rules), **shared)
+    for page, (rules, aim) in boxes.items():
+        about = {"rules": rules, "aim": aim} | lookup.data(rules, aim.objective)
+        yield page, render("lookup.html", page=page, **about, **shared)
 
     links = _ENVIRONMENT.get_template("links.html").module
     for notebook in notebooks:

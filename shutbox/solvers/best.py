@@ -127,6 +127,8 @@ class Solution:
             what = f"wins {100 * value:.6g}% of games"
         elif self.objective == "share":
             what = f"takes {100 * value:.6g}% of the pot"
+        elif self.objective == "winnings":
+            what = f"gains {value:.6g} stakes"
         else:
             name = f"{self.objective} score" if isinstance(self.objective, str) else "cost"
             what = f"has a mean {name} of {value:.6g}"

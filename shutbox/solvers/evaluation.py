@@ -61,8 +61,9 @@ def evaluate(
     """The win chance and the distribution of scores of a `strategy` under `rules`, not sampled.
 
     A strategy is one of `STRATEGIES`, a result of `solve`, or a function f(board, moves) that
-    returns a move. `scoring` is one of `SCORINGS`, or a function of the final board. With
-    `exact`, the `Evaluation` holds fractions.
+    returns a move, or a list of moves to pick from by lot. With a third parameter named `throw`,
+    it also gets the faces. `scoring` is one of `SCORINGS`, or a function of the final board.
+    With `exact`, the `Evaluation` holds fractions.
 
     >>> evaluate(Rules(), "highest", exact=True).win_probability
     Fraction(51571135, 544195584)

@@ -5,22 +5,27 @@ Let H(k, lead) be the share of one holder with seats k onward still to play. Sea
 H(k + 1, new lead) for equalling or beating the lead and nothing otherwise, so its best play is a
 one-player solve. Working back from the last seat gives every policy, and working forward the
 shares. All the leading scores are solved together, as the columns of one array.
+
+If a shut box pays m stakes, and M is what each loser pays in the end, a seat with the share s gains
+M * (players * s - 1). So it plays for its *worth*, M * s + (m - M) / players, which is never
+negative and at even stakes is just s. Both parts are followed beside H.
 """
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.scoring import check_scoring, scores
+from ..game.scoring import check_scoring, scores, smaller_scoring
 from ..game.table import Table
 from ..support import limits
-from ..support.checks import Seed, flag, generator, whole
+from ..support.checks import Seed, flag, generator, quote, whole
 from ..support.progress import progress
 from ..support.results import Array, Number, steady, wilson
 from .best import Solution, solve_for
@@ -29,18 +34,22 @@ from .graph import Graph, best_scores
 from .simulation import final_boards
 from .strategies import Strategy
 
+SHARE, STAKES, SPARED = range(3)  # s, M * s and (m - M) / players
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Match:
-    """A match in which every seat plays for its own share of the pot."""
+    """A match in which every seat plays for its own winnings."""
 
     rules: Rules
     players: int
     scoring: str
     shut_wins: bool
+    shut_pays: Number
     _shares: tuple[Number, ...]
+    _winnings: tuple[Number, ...]
     _scores: Array  # the possible scores, rising; a lead is a place in it, or one past the end
-    _holder: Array  # [seat, holders, lead]: H, in fractions if the match is exact
+    _ahead: Array  # [seat, part, holders, lead]: H and the worth's two parts; fractions if exact
     _leads: Array  # [seat, holders, lead]: the chance that the seat faces this lead
 
     @property
@@ -48,8 +57,14 @@ class Match:
         """Each seat's expected share of the pot, first seat first."""
         return self._shares
 
+    @property
+    def winnings(self) -> tuple[Number, ...]:
+        """Each seat's mean gain, in stakes. They add up to 0."""
+        return self._winnings
+
     def policy(self, seat: int, earlier: Iterable[int] = ()) -> Solution:
-        """The best play for a seat (0 is first) after the `earlier` scores; values are shares."""
+        """The best play for a seat (0 is first) after the `earlier` scores. Its values are
+        shares or, if a shut box pays more than 1, winnings."""
         seat = self._seat(seat)
         earlier = [whole("An earlier score", score, least=0) for score in earlier]
         if len(earlier) != seat:
@@ -72,7 +87,7 @@ class Match:
         share = 0.0
         for holders in range(seat + 1):
             leads = np.flatnonzero(self._leads[seat, holders])
-            paid = _payoffs(self._holder[seat + 1], holders, leads, self._shut)
+            paid = _payoffs(self._ahead[seat + 1], holders, leads)[SHARE]
             share += float(chances @ paid @ self._leads[seat, holders, leads])
         return min(share, 1.0)
 
@@ -116,14 +131,18 @@ class Match:
 
     def _policy(self, seat: int, holders: int, lead: int) -> Solution:
         table = Table(self.rules)
-        paid = _payoffs(self._holder[seat + 1], holders, np.array([lead]), self._shut)[:, 0]
+        paid = _payoffs(self._ahead[seat + 1], holders, np.array([lead]))
+        worth, name = (paid[STAKES] + paid[SPARED])[:, 0], "share"
+        if self.shut_pays != 1:
+            worth, name = self.players * worth - self.shut_pays, "winnings"
         boards = table.every_board()
         places = np.searchsorted(self._scores, scores(table, self.scoring, boards))
-        return solve_for(table, "share", boards, -paid.take(places, mode="clip"), sign=-1)
+        return solve_for(table, name, boards, -worth.take(places, mode="clip"), sign=-1)
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
         ending = "a shut box wins at once" if self.shut_wins else "everyone plays"
+        ending += f", a shut box pays {self.shut_pays}" * (self.shut_pays != 1)
         return f"<Shares by seat: {shares}; {self.scoring} scoring, {ending} ({self.rules})>"
 
 
@@ -135,19 +154,27 @@ def match(
     exact: bool = False,
     *,
     budget: int | None = None,
+    shut_pays: float | Fraction = 1,
 ) -> Match:
     """Solve a match under `rules`, in which this many `players` take one game each. Returns a
     `Match`.
 
-    The lowest score by `scoring` takes the pot; with `shut_wins`, a shut box does at once. With
-    `exact`, the shares are fractions. A match of more than `budget` steps (moves, times the
-    leads to solve for) is refused.
+    The lowest score by `scoring` wins; with `shut_wins`, a shut box does at once. Each loser
+    pays one stake, or `shut_pays` if the winning score is a shut box, and each seat plays for
+    its own winnings. With `exact`, the results are fractions. A match of more than `budget`
+    steps (moves, times the leads to solve for) is refused.
 
     >>> round(match(Rules()).shares[0], 6)
     0.50149
     """
     players = whole("players", players, least=2, most=limits.PLAYERS)
     shut_wins = flag("shut_wins", shut_wins)
+    if isinstance(shut_pays, bool) or not isinstance(shut_pays, Real) or not shut_pays >= 1:
+        raise ValueError(f"shut_pays must be a number, at least 1, not {quote(shut_pays)}.")
+    if shut_pays > limits.SHUT_PAYS:
+        raise limits.TooLarge(
+            f"shut_pays is limited to {limits.SHUT_PAYS:,}. Choose a lower number."
+        )
     limit = limits.EXACT_MATCH_STEPS if flag("exact", exact) else limits.MATCH_STEPS
     limit = limit if budget is None else min(limit, whole("budget", budget))
     table = Table(rules)
@@ -160,32 +187,38 @@ def match(
         raise limits.TooLarge(
             f"This match has {count:,} different scores and needs {graph.cells * solves:.1e} "
             f"steps; the limits are {limits.MATCH_SCORES:,} and {limit:.0e}. Use fewer players "
-            f"or tiles, or score by {'count' if scoring == 'sum' else 'sum'}"
-            f"{', or leave out exact=True' * exact}."
+            f"or tiles{', or leave out exact=True' * exact}.{smaller_scoring(scoring)}"
         )
 
     one: Any = Fraction(1) if exact else 1.0
+    pays: Any = Fraction(str(shut_pays)) if exact else float(shut_pays)
     shut = shut_wins and possible[0] == 0
-    shape = (players + 1, players + 2, count + 1)
-    holder, leads = np.full(shape, 0 * one), np.full(shape, 0 * one)
+    ahead = np.full((players + 1, 3, players + 2, count + 1), 0 * one)
+    loser_pays = np.where(np.append(possible == 0, False), pays, one)
     for holders in range(1, players + 1):
-        holder[players, holders] = one / holders
-    plays = {}  # (seat, holders) -> leads, the seat's share at each, [score, lead] chances
+        ahead[players, SHARE, holders] = one / holders
+        ahead[players, STAKES, holders] = loser_pays / holders
+        ahead[players, SPARED, holders] = (pays - loser_pays) / players
+    if shut:  # nobody plays on after a shut box
+        ahead[:, :, 1, 0] = ahead[players, :, 1, 0]
+    plays = {}  # (seat, holders) -> leads, the seat's three parts at each, [score, lead] chances
     cases = [(seat, held) for seat in range(players)[::-1] for held in range(seat > 0, seat + 1)]
     for seat, holders in progress("Solving the match", cases):
         faced = np.arange(int(shut), count) if seat else np.array([count])
-        paid = _payoffs(holder[seat + 1], holders, faced, shut)
-        ends = best_scores(graph, place_of, paid)
-        plays[seat, holders] = faced, (ends * paid).sum(axis=0), ends
+        paid = _payoffs(ahead[seat + 1], holders, faced)
+        ends = best_scores(graph, place_of, paid[STAKES] + paid[SPARED])
+        plays[seat, holders] = faced, (means := (ends * paid).sum(axis=1)), ends
         worse, level = _worse_and_level(ends, faced)
-        later = holder[seat + 1, holders : holders + 2][:, faced]
-        holder[seat, holders, faced] = worse * later[0] + level * later[1]
+        for part in SHARE, STAKES:
+            later = ahead[seat + 1, part, holders : holders + 2][:, faced]
+            ahead[seat, part, holders, faced] = worse * later[0] + level * later[1]
+        ahead[seat, SPARED, holders, faced] = means[SPARED]
 
-    shares = [0 * one] * players
+    parts, leads = np.full((players, 3), 0 * one), np.full(ahead[:, 0].shape, 0 * one)
     leads[0, 0, count] = one
-    for (seat, holders), (faced, share, ends) in sorted(plays.items()):
+    for (seat, holders), (faced, means, ends) in sorted(plays.items()):
         facing = leads[seat, holders, faced]
-        shares[seat] += (facing * share).sum()
+        parts[seat] += (facing * means).sum(axis=1)
         worse, level = _worse_and_level(ends, faced)
         leads[seat + 1, holders, faced] += facing * worse
         leads[seat + 1, holders + 1, faced] += facing * level
@@ -193,16 +226,18 @@ def match(
         leads[seat + 1, 1, :count] += (ends * better * facing).sum(axis=1)
     if shut:
         leads[:, :, 0] = 0  # the pot is gone, and nobody faces that lead
-    result = tuple(share if exact else min(float(share), 1.0) for share in shares)
-    return Match(rules, players, scoring, shut_wins, result, possible, holder, leads)
+    shares = tuple(min(share, one) for share in parts[:, SHARE].tolist())
+    winnings = tuple((players * (parts[:, STAKES] + parts[:, SPARED]) - pays).tolist())
+    terms = rules, players, scoring, shut_wins, pays if exact else shut_pays
+    return Match(*terms, shares, winnings, possible, ahead, leads)
 
 
-def _payoffs(holder: Array, holders: int, leads: Array, shut: bool) -> Array:
-    """A seat's share for each score (rows) against each lead (columns), given the next seat's H."""
-    places = np.arange(holder.shape[1] - 1)[:, None]
-    paid = holder[1, :-1, None] * (places < leads) + holder[holders + 1, leads] * (places == leads)
-    if shut:
-        paid[0] = 1
+def _payoffs(ahead: Array, holders: int, leads: Array) -> Array:
+    """A seat's three parts for each score (rows) against each lead (columns), given the next's."""
+    places = np.arange(ahead.shape[2] - 1)[:, None]
+    paid = ahead[:, 1, :-1, None] * (places < leads)
+    paid += ahead[:, holders + 1][:, None, leads] * (places == leads)
+    paid[SPARED] += ahead[SPARED, holders, leads] * (places > leads)
     return np.asarray(paid)
 
 

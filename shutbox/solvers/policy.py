@@ -23,18 +23,19 @@ def first_least(costs: Array, floor: float = 0.0) -> Array:
 class Policy(ABC):
     """How a player throws and moves."""
 
-    random = False  # whether `options` may give more than one row
+    random = False  # whether `options` may give more than one row; a user's may turn out to
 
     def __init__(self, table: Table):
         self.table = table
+        self.one_die_up_to: float = table.rules.dice.sides  # the total of the open tiles
 
     def dice(self, boards: Array) -> Array:
-        """ALL_DICE or ONE_DIE for each board: one die when forced, or when it could finish."""
+        """ALL_DICE or ONE_DIE for each board: one die if forced, or if the open tiles are low."""
         table = self.table
         allowed = table.allowed(boards)
         if len(allowed) == 1:
             return np.full(len(boards), ALL_DICE)
-        low = table.add_up(table.tiles, boards) + sum(table.stuck) <= table.rules.dice.sides
+        low = table.add_up(table.tiles, boards) + sum(table.stuck) <= self.one_die_up_to
         return np.where(allowed[ONE_DIE] & (low | ~allowed[ALL_DICE]), ONE_DIE, ALL_DICE)
 
     @abstractmethod

@@ -50,5 +50,5 @@ def watch_scoreboard(
 def _too_large() -> limits.TooLarge:
     return limits.TooLarge(
         f"Watching the scoreboard is limited to {limits.SCOREBOARD_STEPS:,} steps (moves, times "
-        "the leads to solve for). Use fewer rounds or tiles, or score by sum or count."
+        "the leads to solve for). Use fewer rounds or tiles."
     )

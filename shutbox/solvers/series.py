@@ -11,23 +11,21 @@ with total t takes
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.scoring import check_scoring
+from ..game.scoring import advising_a_scoring, check_scoring
 from ..game.table import Table
 from ..support import limits
-from ..support.checks import nearest, quote, whole
+from ..support.checks import whole
 from ..support.progress import progress
 from ..support.results import Array, Pairs, distribution, steady
-from .best import Solution
 from .evaluation import evaluate
 from .scoreboard import watch_scoreboard
-from .strategies import STRATEGIES, Strategy
+from .strategies import Strategy, read_seats
 
 TAIL = 1e-12  # an evening with a limit is followed until less than this is left
 # Gauss's rule on [0, 1], which is exact for the polynomial of up to eight seats
@@ -128,9 +126,15 @@ def series(
         raise ValueError("Give exactly one ending: rounds=5, out_at=45 or stop_at=100.")
     [ending] = endings
     goal = whole(ending, given[ending], most=limits.ROUNDS if ending == "rounds" else 10**15)
-    seats = _seats(strategies)
+    seats = read_seats(strategies, "scoreboard")
     table = Table(rules)
     check_scoring(table, scoring)
+    with advising_a_scoring(scoring):
+        return _series(table, seats, ending, goal, scoring)
+
+
+def _series(table: Table, seats: list[Strategy], ending: str, goal: int, scoring: str) -> Series:
+    rules = table.rules
     fixed = {s: _scores(rules, s, scoring) for s in dict.fromkeys(seats) if s != "scoreboard"}
     if "scoreboard" in seats:
         if len(seats) != 2 or ending != "rounds":
@@ -151,16 +155,14 @@ def series(
     return Series(rules, scoring, tuple(shares.sum(axis=0).clip(0, 1).tolist()), shuts, pairs)
 
 
-def _seats(strategies: Any) -> list[Strategy]:
-    if isinstance(strategies, str) or not hasattr(strategies, "__iter__"):
-        raise ValueError('Give a list with a strategy for each seat, such as ["highest"] * 4.')
-    seats = list(islice(strategies, limits.PLAYERS + 1))
-    whole("The number of seats", len(seats), most=limits.PLAYERS)
-    known = (*STRATEGIES, "scoreboard")
-    for seat in seats:
-        if not (seat in known or callable(seat) or isinstance(seat, Solution)):
-            raise ValueError(f"Unknown strategy {quote(seat)}. {nearest(seat, known)}")
-    return seats
+def totals_after(rules: Rules, strategy: Strategy, rounds: int, scoring: str) -> "pd.Series[Any]":
+    """The chance of each total that one player has after some rounds."""
+    with advising_a_scoring(scoring):
+        totals = score = _scores(rules, strategy, scoring)
+        _check_length([score], "rounds", rounds)
+        for _ in range(rounds - 1):
+            totals = totals.plus(score)
+    return pd.Series(totals.chances, totals.values)
 
 
 def _scores(rules: Rules, strategy: Strategy, scoring: str) -> _Totals:
@@ -196,7 +198,7 @@ def _check_length(scores: list[_Totals], ending: str, goal: int) -> None:
 def _too_large(reason: str, limit: int) -> limits.TooLarge:
     return limits.TooLarge(
         f"This evening is too large: {reason}, and the limit is {limit:,}. "
-        "Use fewer rounds or a lower limit, or score by sum or count."
+        "Use fewer rounds or a lower limit."
     )
 
 

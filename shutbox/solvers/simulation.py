@@ -62,7 +62,7 @@ def final_boards(policy: Policy, games: int, rng: np.random.Generator) -> tuple[
     table = policy.table
     cells = table.board_count * table.denominator
     worth_a_table = not policy.random and cells <= min(LOOKUP_CELLS, 10 * games)
-    play = _by_lookup(policy, rng) if worth_a_table else _by_asking(policy, rng)
+    play = (worth_a_table and _by_lookup(policy, rng)) or _by_asking(policy, rng)
     counts = np.zeros(table.size, dtype=np.int64)
     for first in progress("Playing", range(0, games, BATCH)):
         np.add.at(counts, play(min(BATCH, games - first)), 1)
@@ -101,8 +101,9 @@ def _by_asking(policy: Policy, rng: np.random.Generator) -> Callable[[int], Arra
     return play
 
 
-def _by_lookup(policy: Policy, rng: np.random.Generator) -> Callable[[int], Array]:
-    """Look each turn up in a table with a column for each equally likely throw.
+def _by_lookup(policy: Policy, rng: np.random.Generator) -> Callable[[int], Array] | None:
+    """Look each turn up in a table with a column for each equally likely throw; None if the policy
+    turns out to pick by lot.
 
     A finished game moves to a twin of its board that no throw leaves, so that finished games
     need to be taken out only now and then. Throws are cut from raw random bits, which is quick:
@@ -120,6 +121,8 @@ def _by_lookup(policy: Policy, rng: np.random.Generator) -> Callable[[int], Arra
     met, steps = [], []
     for chunk in table.descend(reached):
         after = np.concatenate([policy.options(chunk, int(offer)) for offer in offers])
+        if policy.random:
+            return None
         step = np.take_along_axis(after.T, columns[policy.dice(chunk)], axis=1)
         reached[step] = True
         met.append(chunk)

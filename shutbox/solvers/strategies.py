@@ -1,39 +1,61 @@
-"""The named strategies, and the user's own."""
+"""The named strategies, advice in words, and the way from any strategy to its policy."""
 
-import inspect
 import math
-from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
-from itertools import compress
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ..game.reading import read_tiles
-from ..game.rules import Board, Move
+from ..game.dice import Throw
+from ..game.rules import Board, Move, Rules
 from ..game.table import NO_MOVE, Table
-from ..support.checks import one_of, quote, raised
-from ..support.limits import Refused
+from ..support import limits
+from ..support.checks import nearest, one_of, quote, whole
 from ..support.results import Array
 from .best import Solution, minimise, win_cost
+from .own_strategy import OwnPolicy, OwnStrategy
 from .policy import Policy, Ranked
 
 STRATEGIES = ("optimal", "worst", "highest", "fewest", "most", "survival", "random")
-ASKED_TWICE = 24  # questions of each batch, at most
 
-OwnStrategy = Callable[[Board, list[Move]], Iterable[int]]
-Strategy = str | Solution | OwnStrategy
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """Advice for `rules`, as a strategy that does just what its `words` say.
+
+    usual: the strategy that picks its moves.
+    one_die_up_to: given the choice, it takes one die when the open tiles total at most this.
+    moves, dice: the positions in which it has learned to do otherwise.
+    """
+
+    rules: Rules
+    words: str
+    usual: str | OwnStrategy
+    one_die_up_to: float
+    moves: tuple[tuple[Board, Throw, Move], ...] = ()
+    dice: tuple[tuple[Board, int], ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Advice: {self.words}>"
+
+
+Strategy = str | Solution | Advice | OwnStrategy
 
 
 def as_policy(table: Table, strategy: Strategy, exact: bool = False) -> Policy:
+    """The policy's own table has the same boards as this one, but may tell more throws apart."""
+    if isinstance(strategy, Solution | Advice) and strategy.rules != table.rules:
+        raise ValueError(
+            f"This strategy is for other rules ({strategy.rules}). Solve these rules first."
+        )
     if isinstance(strategy, Solution):
-        if strategy.rules != table.rules:
-            raise ValueError(
-                f"This solution is for other rules ({strategy.rules}). Solve these rules first."
-            )
         return strategy.policy
+    if isinstance(strategy, Advice):
+        return _Amended(as_policy(table, strategy.usual), strategy)
     if callable(strategy):
-        return _Own(table, strategy)
+        return OwnPolicy(table, strategy)
     name = one_of("strategy", strategy, STRATEGIES)
     if name in ("optimal", "worst"):
         sign = -1 if name == "optimal" else 1
@@ -79,72 +101,39 @@ class _Random(Policy):
         return self.table.after(boards, offer)
 
 
-class _Own(Policy):
-    """Asks `pick(board, moves)` for one of the moves, and remembers each answer."""
+class _Amended(Policy):
+    """Another policy, but for the choices that some `Advice` has learned."""
 
-    def __init__(self, table: Table, pick: OwnStrategy):
-        super().__init__(table)
-        self.pick = pick
-        # For each offer and board: 0 until asked, 1 for no move, or 2 + the move's place
-        self.known: dict[int, Array] = {}
-        try:
-            inspect.signature(pick).bind((), [])
-        except TypeError:
-            raise Refused(
-                "A strategy takes two arguments, the board and the list of legal moves, and "
-                "returns one of those moves: def mine(board, moves): return moves[0]"
-            ) from None
+    def __init__(self, usual: Policy, advice: Advice):
+        super().__init__(table := usual.table)
+        self.usual, usual.one_die_up_to = usual, advice.one_die_up_to
+        self.rows = {table.mask(board): int(count == 1) for board, count in advice.dice}
+        self.lefts: dict[int, dict[int, int]] = {}
+        for board, throw, move in advice.moves:
+            bits = table.mask(board)
+            self.lefts.setdefault(table.offer_of[throw], {})[bits] = bits ^ table.mask(move)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A result needs only the answers that were given, and a lambda would not pickle."""
-        return {"table": self.table, "known": self.known}
+    def dice(self, boards: Array) -> Array:
+        rows = self.usual.dice(boards)
+        for bits, row in self.rows.items():
+            rows[boards == bits] = row
+        return rows
 
     def options(self, boards: Array, offer: int) -> Array:
-        masks = np.array([0, 0, *self.table.masks[offer]])
-        if offer not in self.known:
-            self.known[offer] = np.zeros(self.table.size, np.min_scalar_type(len(masks)))
-        known = self.known[offer]
-        new = np.sort(boards[known[boards] == 0])
-        if len(new := new[np.diff(new, prepend=-1) > 0]):  # np.unique is several times slower
-            legal = self.table.legal(new, offer)
-            ways = legal.sum(axis=0)
-            known[new] = np.where(ways, legal.argmax(axis=0) + 2, 1)
-            if (free := ways > 1).any():  # a forced move is nobody's choice
-                known[new[free]] = self._ask(new[free], legal[:, free], offer)
-        picked = known[boards]
-        return np.where(picked == 1, NO_MOVE, boards ^ masks[picked])[None]
+        after = self.usual.options(boards, offer)
+        for bits, left in self.lefts.get(offer, {}).items():
+            after[:, boards == bits] = left
+        return after
 
-    def _ask(self, masks: Array, legal: Array, offer: int) -> list[int]:
-        boards, every = self.table.boards(masks), self.table.offers[offer]
-        lists = [list(compress(every, column)) for column in legal.T.tolist()]
-        picks = self._picks(boards, lists)
-        # A strategy that draws lots would be frozen at its first answer, so ask some again.
-        some = slice(None, None, 1 + len(boards) // ASKED_TWICE)
-        for one, other in zip(picks[some], self._picks(boards[some], lists[some]), strict=True):
-            if one != other:
-                raise Refused(
-                    f"The strategy picked {one} and then {other} on the same board and throw. It "
-                    'must always give the same answer; for chance play, use the strategy "random".'
-                )
-        place = {move: place for place, move in enumerate(every, 2)}
-        return [place[move] for move in picks]
 
-    def _picks(self, boards: list[Board], lists: list[list[Move]]) -> list[Move]:
-        picks, pick = list[Any](), self.pick
-        for board, moves in zip(boards, lists, strict=True):
-            try:
-                answer = pick(board, list(moves))
-            except Exception as error:
-                raise Refused(f"On the board {board}, the strategy {raised(error)}") from error
-            plain = type(answer) is tuple and answer in moves
-            picks.append(answer if plain else self._read(answer, board, moves))
-        return picks
-
-    def _read(self, answer: Any, board: Board, moves: list[Move]) -> Move:
-        try:
-            return moves[moves.index(read_tiles(self.table, answer))]
-        except ValueError:
-            raise Refused(
-                f"The strategy picked {quote(answer)} on the board {board}, which is an "
-                f"illegal move. It must return one of {moves}."
-            ) from None
+def read_seats(strategies: Any, extra: str) -> list[Strategy]:
+    """A strategy for each seat, checked. `extra` is the name of one that only this game has."""
+    if isinstance(strategies, str) or not hasattr(strategies, "__iter__"):
+        raise ValueError('Give a list with a strategy for each seat, such as ["highest"] * 4.')
+    seats = list(islice(strategies, limits.PLAYERS + 1))
+    whole("The number of seats", len(seats), most=limits.PLAYERS)
+    known = (*STRATEGIES, extra)
+    for seat in seats:
+        if not (seat in known or callable(seat) or isinstance(seat, Solution | Advice)):
+            raise ValueError(f"Unknown strategy {quote(seat)}. {nearest(seat, known)}")
+    return seats

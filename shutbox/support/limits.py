@@ -14,21 +14,25 @@ WEIGHT_TOTAL = 10**24  # the weights of one die, as whole numbers
 GAMES = 10**10
 
 FOLLOWED_BOARDS = 2**19  # boards on which a notebook follows a strategy exactly
-LISTED_BOARDS = 2**16  # boards that matches, exceptions and tables list one by one
+ONE_DIE_BOARDS = 2**20  # boards, for a one-die rule of the user's own, which is asked about each
+SEEN_POSITIONS = 10**9  # boards times throws, for a strategy that looks at the throw
+LISTED_BOARDS = 2**16  # boards that matches, races, exceptions and tables list one by one
 HINDSIGHT_BOARDS = 2**14  # boards, for the exact hindsight search
 HINDSIGHT_SETS = 500_000  # sets of live boards that it may hold
 HINDSIGHT_BYTES = 500_000_000  # and the memory they may take
 REROLLED_BRANCHES = 2_000_000  # branches of one sampled game under the rerolled model
 
 PLAYERS = 8
+SHUT_PAYS = 1_000  # stakes
 MATCH_SCORES = 2_000  # different scores in a match
 MATCH_STEPS = 2 * 10**10  # moves, times the leads to solve for
 EXACT_MATCH_STEPS = 3 * 10**7
 
-ROUNDS = 10_000  # of an evening
+ROUNDS = 10_000  # of an evening or a race
 SERIES_PAIRS = 2 * 10**7  # totals so far, times the scores that one round can add
 SERIES_STEPS = 10**9  # the same, over all rounds and strategies
 SCOREBOARD_STEPS = 2 * 10**9  # moves, times the leads to solve for
+RACE_STEPS = 10**10  # moves, times rounds
 
 LOG_BYTES = 20_000_000  # a log file; an xlsx file may unpack to five times that
 LOG_THROWS = 250_000

@@ -50,6 +50,18 @@ class Estimate:
         return f"<{self}>"
 
 
+@dataclass(frozen=True)
+class SampledMean:
+    """A mean score found by sampling `games` games, with its 95% interval."""
+
+    mean: float
+    interval: tuple[float, float]
+    games: int
+
+    def __float__(self) -> float:
+        return self.mean
+
+
 def steady(value: SupportsFloat) -> float:
     """`value` to 12 significant digits: the same on every processor, and so fit to be rounded
     for print or compared with a threshold."""

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 from itertools import groupby
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
-from .results import Estimate, steady
+from .results import Estimate, SampledMean, steady
 
 NAMES = {
     "optimal": "Perfect play",
@@ -15,6 +15,7 @@ NAMES = {
     "fewest": "Fewest tiles",
     "most": "Most tiles",
     "survival": "Safest next throw",
+    "quickest": "Quickest play",
     "shared": "Winnable in hindsight",
     "rerolled": "Fresh dice for each branch",
     "d20": "One 20-sided die",
@@ -44,6 +45,9 @@ def number(value: SupportsFloat, places: int = 2, digits: int = 1) -> str:
     """`value` to `places` decimals, or more if it takes more to show `digits` significant
     digits.
     """
+    if isinstance(value, SampledMean):
+        low, high = (number(end, places) for end in value.interval)
+        return f"{number(value.mean, places)} (sampled: {low} to {high})"
     value = steady(value)
     if abs(value) >= 1e12 or 0 < abs(value) < 1e-12:
         return f"{value:.3g}"
@@ -121,8 +125,10 @@ def dice_count(count: int) -> str:
     return {1: "one die", 2: "two dice"}.get(count, f"all {count} dice")
 
 
-def choice(made: int | Iterable[int]) -> str:
+def choice(made: int | Iterable[Any]) -> str:
     """The choice that was `made`, a number of dice or a move: one die, 1+4, no move."""
+    if isinstance(made, list):  # moves that are picked among by lot
+        return listed(map(summed, dict.fromkeys(made)), "or")
     return (summed(made) or "no move") if isinstance(made, Iterable) else dice_count(made)
 
 

@@ -81,7 +81,7 @@ function draw() {
   else if (!board && !box.stuck) $("state").textContent = "You have shut the box!";
   else {
     const hint = choices.length > 1 && choices[0][1] === choices[1][1] ? "Either number of dice will do." : `Throw ${diceWords(choices[0][0])}.`;
-    $("state").textContent = `From here you win ${chance}. ${hint}`;
+    $("state").textContent = `From here you ${box.outlook} ${chance}. ${hint}`;
     drawThrow(choices);
     $("advice").textContent = drawMoves(offers);
   }

@@ -1,0 +1,35 @@
+"""Questions about the games with short turns: the race, and the tug of war."""
+
+import numpy as np
+import pandas as pd
+
+from ..game.rules import Rules
+from ..game.table import Table
+from ..solvers.races import race
+from ..solvers.strategies import Strategy
+from ..support.limits import DoesNotApply
+from .caching import best_play
+from .strategies import best_advice
+
+
+def against_quickest(rules: Rules, players: int) -> pd.DataFrame:
+    """For each `strategy` under `rules`: the `throws` that it needs alone, and its `share` of races
+    from the first of `players` seats, the rest playing quickest. NaN if it can get stuck."""
+    strategies: dict[str, Strategy] = {"quickest": "quickest", "optimal": best_play(rules)}
+    strategies |= {"advice to shut the box": best_advice(rules), "highest": "highest"}
+    rows = []
+    for name, player in (strategies | {"random": "random"}).items():
+        try:
+            share = race(rules, [player, *["quickest"] * (players - 1)]).shares[0]
+            rows.append((name, race(rules, [player]).mean_rounds, share))
+        except DoesNotApply:
+            rows.append((name, np.nan, np.nan))
+    return pd.DataFrame(rows, columns=["strategy", "throws", "share"])
+
+
+def check_tug_of_war(rules: Rules) -> None:
+    """Raise unless the notebook's short loop can play the tug of war under these `rules`."""
+    table = Table(rules)
+    table.check_size("The tug of war in this notebook", 2**12)
+    if rules.back_row or table.stuck or not best_play(rules).value:
+        raise DoesNotApply("The tug of war needs one row of tiles, which one turn can shut.")

@@ -1,0 +1,73 @@
+"""What a player plays for, and how its values read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..support.checks import one_of
+from ..support.words import number, percent, points
+from .scoring import SCORINGS
+
+OBJECTIVES = ("win", *SCORINGS)
+
+
+@dataclass(frozen=True)
+class Aim:
+    """An objective in words. Its value is a win chance for "win", and otherwise a mean score."""
+
+    objective: str = "win"
+
+    def __post_init__(self) -> None:
+        one_of("objective", self.objective, OBJECTIVES)
+
+    @property
+    def to_win(self) -> bool:
+        return self.objective == "win"
+
+    @property
+    def sign(self) -> int:
+        """1 if a higher value is better, and -1 if a lower one is."""
+        return 1 if self.to_win else -1
+
+    @property
+    def scoring(self) -> str:
+        return "sum" if self.to_win else self.objective
+
+    @property
+    def show(self) -> Callable[..., str]:
+        return percent if self.to_win else number
+
+    @property
+    def head(self) -> str:
+        """For a column of values."""
+        return "Wins" if self.to_win else f"Mean {self.objective}"
+
+    @property
+    def axis(self) -> str:
+        return "Share of games won" if self.to_win else f"{self.head} (lower is better)"
+
+    @property
+    def purpose(self) -> str:
+        """It ends the sentence "They play ..."."""
+        return "to shut the box" if self.to_win else f"for the lowest mean {self.objective}"
+
+    @property
+    def unit(self) -> str:
+        """Of a `gap`."""
+        return "percentage points of win chance" if self.to_win else f"mean {self.objective}"
+
+    def does(self, value: Any, mark: str = "") -> str:
+        """What play with this `value` does, the number between two `mark`s: wins **9.76%**."""
+        shown = f"{mark}{self.show(value)}{mark}"
+        return f"wins {shown}" if self.to_win else f"averages a {self.objective} score of {shown}"
+
+    def gap(self, difference: float) -> str:
+        """A `difference` between two values."""
+        return points(difference) if self.to_win else number(difference, digits=2)
+
+    def headline(self, name: str, value: Any, who: str) -> tuple[Any, ...]:
+        """The arguments of `report.headline`, for the `value` of `who` under this result's `name`.
+        A mean score gets a name of its own."""
+        if self.to_win:
+            return name, value, f"{who} wins", percent
+        return f"{name}_{self.objective}", value, f"{who}: mean {self.objective}", number
