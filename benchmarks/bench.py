@@ -124,6 +124,12 @@ CASES = {
         within=1e-5,
         repeats=11,
     ),
+    "flip_exact": Case(
+        lambda: flip.solve(exact=True).expected_turns.denominator % 1_000_000_007,
+        known=36449593,
+        within=0,
+        repeats=3,
+    ),
     "the_300": Case(
         lambda: solve(Rules.preset("the_300")).value, known=9.0970416681e-08, repeats=3
     ),

@@ -115,7 +115,7 @@ def test_boxes_for_a_wanted_chance_and_a_fair_payout(monkeypatch):
 
 
 def test_turning_a_card_up_would_be_noticed_if_it_paid(monkeypatch):
-    """No game is known where it does, so the values of a game with near ties are tilted."""
+    """It never does, so the values of a game with near ties are tilted."""
     best, value_of = flip.solve(6, Dice(3, 2, [1, 20])), flip.Solution.value_of
     assert not flipping.turning_up(best)["saves"].any()
     monkeypatch.setattr(flip.Solution, "value_of", lambda self, up: value_of(self, up) - len(up))
@@ -171,6 +171,12 @@ def test_remarks_on_the_flip_game():
     assert (lengths.index % 2 == 0).all() and turns["rarest"] - turns["optimal"] < 0.01
     alone = table("04_flip_game/hard_cards")["Turns as the last card"]
     assert alone[12] / turns["optimal"] == pytest.approx(0.8, abs=0.03)
+    growth = table("04_flip_game/growth")
+    matched = growth["Dice to match"].dropna().loc[4:]
+    assert set((matched / (matched.index / 2) ** 2).round(1)) == {1.4}
+    assert growth["These dice"][6] < growth["These dice"][5]
+    named = flip.card_chances()
+    assert named.idxmax() == 6 and (named.loc[6:].diff().dropna() < 0).all()
     # Late in plain iteration, the error and the steps shrink at the rate that the bounds do.
     widths = [high - low for low, high in flip.solve(method="plain").history]
     rate = (widths[402] / widths[400]) ** 0.5

@@ -116,18 +116,21 @@ def test_pub_notebooks(name, box):
     ("parameters", "turns", "words"),
     [
         ({"cards": 8, "flip_dice": "2D4", "style": "paper"}, 22.043937735, "pays in **0 of"),
+        ({"cards": 6, "flip_dice": "2d3", "exact": "yes"}, 12.4537583163, "**10 digits**"),
         ({"cards": 2}, float(brute.flip(2, 2, (1,) * 6)), "2 cards; 2d6"),
         ({"cards": 1, "flip_dice": "1d1"}, 1, "1 card; 1d1"),
         ({"weights": LOADED}, flip.solve(12, Dice(2, 6, LOADED)).expected_turns, "loaded"),
         ({"cards": 17, "flip_dice": "2d9"}, None, "left out"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_flip_notebook(parameters, turns, words):
     reader = read("flip_game", games=2000, **parameters)
     turns = turns or flip.solve(17, "2d9").expected_turns
     assert reader.results["expected_turns"] == pytest.approx(turns, rel=1e-9)
     assert words in reader.prose
+    saved = [path.read_text() for path in reader.scope["report"].folder.rglob("*.txt")]
+    assert saved == ["22887965369/1837836000\n"] * ("exact" in parameters)
 
 
 @slow

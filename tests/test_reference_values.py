@@ -16,6 +16,7 @@ ROWS = list(
 )
 OWN = {
     "own:last_tile": lambda board: len(board) == 1,
+    "lowest": lambda up, offer: min([card for card in offer if card in up] or [max(offer)]),
     "faces": lambda board, moves, throw: throw if throw in moves else min(moves, key=len),
     "any_fewest": lambda board, moves: [m for m in moves if len(m) == min(map(len, moves))],
 }
@@ -35,6 +36,12 @@ def compute(row, exact):
     quantity, _, argument = row["quantity"].partition(":")
     if quantity == "flip":
         return flip.solve(**fields, tolerance=1e-10).expected_turns
+    if quantity == "flip_exact":
+        return flip.solve(**fields, tolerance=1e-11, exact=exact).expected_turns
+    if quantity == "flip_deviation":
+        return flip.solve(**fields).standard_deviation
+    if quantity == "flip_with":
+        return flip.evaluate(**fields, strategy=OWN[argument]).expected_turns
     if "weights" in fields:
         fields = {"dice": Dice(2, 6, json.loads(row["rules"].removeprefix("weights=")))}
     rules = Rules.preset(fields.pop("preset", "pub"), **fields)
@@ -74,7 +81,8 @@ def compute(row, exact):
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['rules']} {row['quantity']}")
 def test_reference_value(row):
-    assert compute(row, exact=False) == pytest.approx(float(row["value"]), rel=1e-11, abs=0)
+    within = 1e-10 if "flip_with" in row["quantity"] else 1e-11  # its bounds are 1e-8 apart
+    assert compute(row, exact=False) == pytest.approx(float(row["value"]), rel=within, abs=0)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,28 @@
 """Questions about the flip game."""
 
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from .. import flip
+from ..flip.game import Game
+from ..flip.strategies import OwnStrategy, priorities
 from ..game.dice import Dice
 from ..support.limits import TooLarge
 from ..support.results import steady
-from ..support.words import fixed, summed
+from ..support.words import fixed, number, summed
 from .caching import remembered, stored
 from .frames import chances, share_of
 
 LISTED_CARDS = 14  # few enough states to go through one by one
-best_play = remembered(flip.solve)
+best_play, _named_play = remembered(flip.solve), remembered(flip.evaluate)
+
+
+def _evaluate(cards: int, dice: Dice, strategy: Any) -> flip.Solution:
+    return (flip.evaluate if callable(strategy) else _named_play)(cards, dice, strategy)
 
 
 def _quick(best: flip.Solution) -> bool:
@@ -27,14 +37,22 @@ def proven(best: flip.Solution, turns: float) -> str:
     return fixed(turns, int(np.clip(round(-np.log10(best.accuracy)) - 1, 0, 6)))
 
 
+def in_digits(fraction: Fraction) -> tuple[str, str]:
+    """The numerator and the denominator of a `fraction`, which may be too long for `str`."""
+    return f"{Decimal(fraction.numerator):f}", f"{Decimal(fraction.denominator):f}"
+
+
 def play_of(best: flip.Solution) -> pd.DataFrame:
-    """For each `state` and `throw` of a small game: the best `card`, and the state it `leaves`."""
+    """For each `state` and `throw` (with its `faces`) of a small game, whose solution is `best`:
+    the best `card`, and the state that it `leaves`."""
     rows = []
     for state in best.policy().index:
         for throw in best.dice.throws():
             card, way, leaves, _ = best.advise(state, throw).iloc[0]
-            rows.append((state, best.value_of(state), summed(throw), f"{card} {way}", leaves))
-    return pd.DataFrame(rows, columns=["state", "turns", "throw", "card", "leaves"])
+            rows.append(
+                (state, best.value_of(state), summed(throw), f"{card} {way}", leaves, throw)
+            )
+    return pd.DataFrame(rows, columns=["state", "turns", "throw", "card", "leaves", "faces"])
 
 
 def bounds(cards: int, dice: Dice) -> pd.DataFrame:
@@ -71,8 +89,8 @@ def hard_cards(cards: int, dice: Dice) -> pd.DataFrame:
     """For the flip game with this many `cards` and these `dice`: how often each card is `named`,
     and the `turns` left when it alone is face up.
     """
-    frame = flip.card_chances(cards, dice).to_frame("named")
-    return frame.assign(turns=[best_play(cards, dice).value_of([card]) for card in frame.index])
+    frame, best = flip.card_chances(cards, dice).to_frame("named"), best_play(cards, dice)
+    return frame.assign(turns=[float(best.value_of([card])) for card in frame.index])
 
 
 def turning_up(best: flip.Solution) -> pd.DataFrame:
@@ -81,44 +99,72 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
     """
     if best.cards > LISTED_CARDS:
         raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
-    policy, (low, high) = best.policy(), best.bounds
-    rows = []
+    policy, (low, high), rows = best.policy(), best.bounds, list[tuple[Any, ...]]()
+    values = {frozenset(up): float(best.value_of(up)) for up in [(), *policy.index]}
     for offer, picks in policy.items():
         named: tuple[int, ...] = offer  # type: ignore[assignment]
         for up, card in zip(policy.index, picks.tolist(), strict=True):
             if card in up:
                 rows.append((up, named[::-1], None, card, 0.0))
-            elif downs := {c: best.value_of(set(up) - {c}) for c in named if c in up}:
+            elif downs := {c: values[frozenset(up) - {c}] for c in named if c in up}:
                 down = min(downs, key=downs.__getitem__)
-                saving = downs[down] - best.value_of({*up, card})
+                saving = downs[down] - values[frozenset((*up, card))]
                 # A saving within the bounds is a tie.
                 rows.append((up, named[::-1], card, down, saving * (saving > 2 * (high - low))))
     return pd.DataFrame(rows, columns=["face_up", "offer", "up", "down", "saves"])
 
 
-def simple_rules(cards: int, dice: Dice) -> pd.DataFrame:
+def simple_rules(cards: int, dice: Dice, **own: OwnStrategy) -> pd.DataFrame:
     """For the flip game with this many `cards` and these `dice`: the expected `turns` of each
-    strategy, and how many are `lost` against perfect play.
+    strategy, and how many are `lost` against perfect play. Your `own` are given as name=function.
     """
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
     best = best_play(cards, dice)
-    plays = {"optimal": best} | {s: flip.evaluate(cards, dice, s) for s in ("rarest", "greedy")}
+    ways = {"rarest": "rarest", "greedy": "greedy", **own}
+    plays = {"optimal": best} | {name: _evaluate(cards, dice, way) for name, way in ways.items()}
     turns = pd.Series({name: play.expected_turns for name, play in plays.items()})
     worse = [play.bounds[0] > best.bounds[1] for play in plays.values()]  # or else it is a tie
-    lost = (turns - best.expected_turns) * worse
+    lost = (turns - turns["optimal"]) * worse
     return pd.DataFrame({"turns": turns, "lost": lost}).rename_axis("strategy")
+
+
+def rarest_first(cards: int, dice: Dice) -> "pd.Series[float]":
+    """The chance that the `dice` name each of this many `cards`, in the order of "rarest"."""
+    return flip.card_chances(cards, dice).loc[priorities(Game(cards, dice), "rarest")]
+
+
+def slips(cards: int, dice: Dice, strategy: str) -> tuple[pd.DataFrame, int]:
+    """For the flip game with this many `cards` and these `dice`: the positions in which a named
+    `strategy` errs, as rows for `plot.boards` with the `cost` of each, highest first; and the
+    number of positions with a choice. A position is a state and the cards on offer."""
+    if cards > LISTED_CARDS:
+        raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
+    game, best = Game(cards, dice), best_play(cards, dice)
+    right, chosen = (play.policy().to_numpy() for play in (best, _evaluate(cards, dice, strategy)))
+    values = np.array([best.value_of(game.face_up(state)) for state in range(game.size)])
+    states = np.arange(1, game.size)[:, None]
+    costs = values[states ^ 1 << chosen - 1] - values[states ^ 1 << right - 1]
+    throws, rows = {game.offer(throw): throw for throw in reversed(dice.throws())}, []
+    for row, column in np.argwhere(costs > 2 * best.accuracy).tolist():  # or else it is a tie
+        up, pair = game.face_up(row + 1), (int(right[row, column]), int(chosen[row, column]))
+        note = ", not ".join(f"{card} {'down' if card in up else 'up'}" for card in pair)
+        rows.append((up, throws[game.offers[column]], pair[:1], note, costs[row, column]))
+    found = pd.DataFrame(rows, columns=["board", "throw", "move", "note", "cost"])
+    found = found.iloc[np.argsort(-found["cost"].to_numpy(float).round(6), kind="stable")]
+    choices = (game.size - 1) * sum(len(offer) > 1 for offer in game.offers)
+    return found.assign(label=[number(cost) for cost in found["cost"]]), choices
 
 
 @stored
 def _turns(cards: int, dice: Dice) -> float:
-    return flip.solve(cards, dice).expected_turns
+    return float(flip.solve(cards, dice).expected_turns)
 
 
 def growth(cards: int, dice: Dice) -> pd.DataFrame:
     """Expected turns by the number of cards: with these dice, and with two that grow to match."""
     same = {count: _turns(count, dice) for count in range(1, min(cards, 17))}
-    same[cards] = best_play(cards, dice).expected_turns
+    same[cards] = float(best_play(cards, dice).expected_turns)
     growing = {count: _turns(count, Dice(2, count // 2)) for count in range(2, 17, 2)}
     frame = pd.DataFrame({"These dice": same, "Dice to match": growing})
     return frame.sort_index().rename_axis("Cards")

@@ -1,7 +1,9 @@
 """The rules of the flip game. A state is an integer with a bit for each face-up card."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 
 import numpy as np
 
@@ -14,7 +16,8 @@ from ..support.results import Array
 class Game:
     """offers: the distinct sets of cards that a throw can name, highest first; none is empty.
     chances: the chance of each offer, given that the turn is not lost.
-    playable: the chance that a turn is not lost.
+    weights: the least whole numbers in the same ratio.
+    playable, exactly_playable: the chance that a turn is not lost.
     """
 
     def __init__(self, cards: int, dice: Dice | str):
@@ -36,6 +39,9 @@ class Game:
         self.named = {card: weight / self.dice.denominator for card, weight in named.items()}
         self.chances = np.array([weight / weights.total() for weight in weights.values()])
         self.playable = weights.total() / self.dice.denominator
+        self.exactly_playable = Fraction(weights.total(), self.dice.denominator)
+        common = math.gcd(*weights.values())
+        self.weights = [weight // common for weight in weights.values()]
         self.size = 1 << self.cards
         self.start = self.size - 1
         # The bits of each offer's cards, the first repeated to make the rows equally long.
@@ -65,11 +71,10 @@ class Game:
     def face_up(self, state: int) -> tuple[int, ...]:
         return tuple(card for card in self.every_card if state >> (card - 1) & 1)
 
-    def check_listable(self, what: str) -> None:
+    def check_listable(self, what: str, cure: str = "Use fewer cards, or flip.simulate.") -> None:
         if self.cards > limits.POLICY_CARDS:
             raise limits.TooLarge(
-                f"{what} is limited to {limits.POLICY_CARDS} cards, not {self.cards}. "
-                "Use fewer cards, or flip.simulate."
+                f"{what} is limited to {limits.POLICY_CARDS} cards, not {self.cards}. {cure}"
             )
 
 

@@ -12,6 +12,7 @@ Every move changes the parity of the number of face-up cards, so the states fall
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -56,14 +57,16 @@ def best_step(game: Game) -> Step:
     return step
 
 
-def fixed_step(game: Game, turning: Array) -> Step:
-    """T on one half, for a policy given as the chance of turning each card in each state."""
+def fixed_step(game: Game, turning: Array, costs: Array | None = None) -> Step:
+    """T on one half, for a policy given as the chance of turning each card in each state. `costs`
+    take the place of the 1 that a turn costs."""
+    paid = (1, 1) if costs is None else costs[halves(game.size)]
     chances = [turning[:, states] for states in halves(game.size)]
     flips = (1 << np.arange(game.cards)) >> 1
     neighbours = np.arange(game.size // 2) ^ flips[:, None]
 
     def step(other: Array, parity: int) -> Array:
-        new: Array = 1 + np.einsum("cs,cs->s", chances[parity], other[neighbours])
+        new: Array = paid[parity] + np.einsum("cs,cs->s", chances[parity], other[neighbours])
         new[0] *= parity
         return new
 
@@ -124,8 +127,7 @@ def converge(
 ) -> tuple[Array, tuple[Bounds, ...]]:
     """The expected turns from every state, and the bounds for the start after each sweep."""
     history = []
-    # Rounding moves a residual by at most this, times the largest value.
-    rounding = (len(game.offers) + game.cards + 4) * 2.0**-53
+    rounding = _rounding(game)
     for even, odd, least, most in progress("Sweeping states", iterates):
         start = float((odd if game.cards % 2 else even)[-1]) / game.playable
         slack = rounding * (max(even.max(), odd.max()) + 1)
@@ -143,11 +145,46 @@ def converge(
         if len(history) >= limits.SWEEPS:
             raise limits.TooLarge(
                 f"After {limits.SWEEPS:,} sweeps the answer is only known to lie between "
-                f"{low:.6g} and {high:.6g}. Use the fast method, a wider tolerance, or dice "
-                "that name the rarest card more often."
+                f"{low:.6g} and {high:.6g}. Use the fast method, a wider tolerance, a "
+                "quicker strategy, or dice that name the rarest card more often."
             )
-    values = np.empty(game.size)
-    for states, found in zip(halves(game.size), (even, odd), strict=True):
-        values[states] = found / game.playable
-    values.flags.writeable = False
+    values = _by_state(even, odd)
+    values /= game.playable
     return values, tuple(history)
+
+
+def deviation(game: Game, turning: Array) -> float:
+    """The standard deviation of a game's length, for a policy as `fixed_step` takes it.
+
+    Each turn is a surprise: 1 + V(next) - V, which averages zero. So the variance is the sum of the
+    squared surprises, and is found as the turns are, with those as the cost.
+    """
+    turns = _settled(game, fixed_step(game, turning))
+    neighbours = np.arange(game.size) ^ (1 << np.arange(game.cards))[:, None]
+    surprises = (turning * (1 + turns[neighbours] - turns) ** 2).sum(axis=0)
+    variance = _settled(game, fixed_step(game, turning, surprises))[game.start]
+    # Each turn also waits for a throw that is not lost.
+    return math.sqrt(variance + turns[game.start] * (1 - game.playable)) / game.playable
+
+
+def _settled(game: Game, step: Step) -> Array:
+    """The fixed point, as nearly as rounding allows."""
+    sweeps = islice(fast(step, game.size // 2), limits.SWEEPS)
+    for even, odd, least, most in progress("Sweeping states", sweeps):
+        if most - least <= 4 * _rounding(game) * max(even.max(), odd.max()):
+            return _by_state(even, odd)
+    raise limits.TooLarge(
+        f"This game is too long for its spread to settle in {limits.SWEEPS:,} sweeps."
+    )
+
+
+def _rounding(game: Game) -> float:
+    """Rounding moves a residual by at most this, times the largest value."""
+    return (len(game.offers) + game.cards + 4) * 2.0**-53
+
+
+def _by_state(even: Array, odd: Array) -> Array:
+    values = np.empty(2 * len(even))
+    for states, found in zip(halves(len(values)), (even, odd), strict=True):
+        values[states] = found
+    return values

@@ -5,6 +5,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -12,49 +14,27 @@ import numpy as np
 import pandas as pd
 
 from ..game.dice import Dice
+from ..game.move_rules import name_of
 from ..support import limits
-from ..support.checks import Seed, generator, one_of, quote, whole
+from ..support.checks import Seed, flag, generator, one_of, quote, whole
 from ..support.progress import progress
-from ..support.results import Z95, Array, Pairs, distribution
+from ..support.results import Z95, Array, Number, Pairs, distribution
+from .exact import check_exact, prove, ranks_of
 from .game import Game
-from .iteration import DEFAULT_TOLERANCE, Bounds, best_step, converge, fast, fixed_step, plain
+from .iteration import (
+    DEFAULT_TOLERANCE,
+    Bounds,
+    best_step,
+    converge,
+    deviation,
+    fast,
+    fixed_step,
+    plain,
+)
+from .strategies import STRATEGIES, Chooser, OwnChooser, OwnStrategy
 
 METHODS = {"fast": fast, "plain": plain}
-STRATEGIES = ("greedy", "rarest")
 BATCH = 2**15
-
-
-class Chooser:
-    """Which card a strategy turns: the first of least cost, so that ties go to the highest."""
-
-    def __init__(self, game: Game, strategy: str, values: Array | None = None, slack: float = 0):
-        self.game, self.values, self.slack = game, values, slack
-        # A simple strategy turns down the card it prizes most, or else turns up the least prized.
-        prized = list(game.every_card)
-        if strategy == "rarest":
-            prized.sort(key=lambda card: -game.named[card])
-        self.prize = np.argsort(prized) + 1
-
-    def costs(self, states: Array, bits: Array) -> Array:
-        if self.values is not None:
-            return np.asarray(self.values[states ^ bits])
-        prize = self.prize[np.bitwise_count(bits - 1)]
-        return np.asarray(np.where(states & bits, -prize, prize))
-
-    def choose(self, states: Array, bits: Array) -> Array:
-        """The bit to turn in each state, from the rows of `bits`."""
-        costs = self.costs(states, bits)
-        pick = (costs <= costs.min(axis=0) + self.slack).argmax(axis=0)
-        chosen: Array = np.take_along_axis(np.broadcast_to(bits, costs.shape), pick[None], 0)[0]
-        return chosen
-
-    def turning(self) -> Array:
-        """The chance of turning each card (rows) in each state, on a turn that is not lost."""
-        game = self.game
-        states, turning = np.arange(game.size), np.zeros((game.cards, game.size))
-        for bits, chance in zip(game.bits, game.chances, strict=True):
-            turning[np.bitwise_count(self.choose(states, bits[:, None]) - 1), states] += chance
-        return turning
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +50,10 @@ class Solution:
     history: tuple[Bounds, ...]
     _values: Array
     _chooser: Chooser
+    _exact: tuple[Array, Fraction] | None = None  # the values as whole numbers, and their unit
+
+    def __post_init__(self) -> None:
+        self._values.flags.writeable = False
 
     @property
     def bounds(self) -> Bounds:
@@ -77,8 +61,15 @@ class Solution:
         return self.history[-1]
 
     @property
-    def expected_turns(self) -> float:
-        return sum(self.bounds) / 2
+    def expected_turns(self) -> Number:
+        """The mean length of a game; a Fraction when exact."""
+        return self.value_of(range(1, self.cards + 1)) if self._exact else sum(self.bounds) / 2
+
+    @cached_property
+    def standard_deviation(self) -> float:
+        """Of the number of turns in a game. It is not sampled."""
+        self._chooser.game.check_listable("The standard deviation")
+        return deviation(self._chooser.game, self._chooser.turning())
 
     @property
     def accuracy(self) -> float:
@@ -86,11 +77,14 @@ class Solution:
         low, high = self.bounds
         return 10.0 ** math.ceil(math.log10(max(high - low, DEFAULT_TOLERANCE)))
 
-    def value_of(self, face_up: Iterable[int]) -> float:
+    def value_of(self, face_up: Iterable[int]) -> Number:
         """The expected number of turns still to play with the cards `face_up`, a list of their
-        numbers.
+        numbers. It is a Fraction when exact, and infinite if the strategy may never finish.
         """
-        return float(self._values[self._chooser.game.read_state(face_up)])
+        state = self._chooser.game.read_state(face_up)
+        if self._exact:
+            return int(self._exact[0][state]) * self._exact[1]
+        return float(self._values[state])
 
     def advise(self, face_up: Iterable[int], throw: Iterable[int]) -> pd.DataFrame:
         """The cards that the faces of `throw` offer with these cards `face_up`: this strategy's
@@ -98,10 +92,12 @@ class Solution:
         """
         game = self._chooser.game
         state, offer = game.read_state(face_up), game.offer(self.dice.check(throw))
-        bits, rows = [1 << (card - 1) for card in offer if state], []
+        bits = [1 << (card - 1) for card in offer if state]
+        rows: list[tuple[Any, ...]] = []
+        others = Chooser(game, "optimal", self._values)  # a function says only what comes first
         while bits:
-            bit = int(self._chooser.choose(np.array([state]), np.array(bits)[:, None])[0])
-            bits.remove(bit)
+            chooser = others if rows and isinstance(self._chooser, OwnChooser) else self._chooser
+            bits.remove(bit := int(chooser.choose(np.array([state]), np.array(bits)[:, None])[0]))
             left = state ^ bit
             way = "down" if state & bit else "up"
             rows.append((bit.bit_length(), way, game.face_up(left), float(self._values[left])))
@@ -145,46 +141,71 @@ class Solution:
         return distribution(tuple(enumerate(ends, 1))[self.cards - 1 :], "turns")
 
     def __repr__(self) -> str:
+        turns, proof = self.expected_turns, f"proved to within {self.accuracy:g}"
+        if isinstance(turns, Fraction):  # Python refuses to print a very long number
+            proof = f"exactly {turns}" if turns.denominator < 10**30 else "known as a long fraction"
         return (
-            f"<{self.strategy.capitalize()} play takes {self.expected_turns:.6f} turns on average, "
-            f"proved to within {self.accuracy:g} ({self.cards} cards, {self.dice})>"
+            f"<{self.strategy.capitalize()} play takes {float(turns):.6f} turns on average, "
+            f"{proof} ({self.cards} cards, {self.dice})>"
         )
 
 
 def solve(
-    cards: int = 12, dice: Dice | str = "2d6", tolerance: float | None = None, method: str = "fast"
+    cards: int = 12,
+    dice: Dice | str = "2d6",
+    tolerance: float | None = None,
+    method: str = "fast",
+    exact: bool = False,
 ) -> Solution:
     """The best play in the flip game with this many `cards` and these `dice`, as a `Solution`
     whose bounds are less than `tolerance` apart.
 
     The default tolerance is 1e-8, or as close as floating point can prove if that is wider.
-    `method` is "fast" or "plain" (value iteration as in the textbook).
+    `method` is "fast" or "plain" (value iteration as in the textbook). With `exact`, the turns are
+    fractions, proved optimal in whole numbers.
 
     >>> round(solve(4, "2d2").expected_turns, 6)
     5.673651
+    >>> solve(4, "2d2", exact=True).expected_turns
+    Fraction(8936, 1575)
     """
     game = Game(cards, dice)
     iterate = METHODS[one_of("method", method, METHODS)]
     if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
         raise ValueError(f"tolerance must be a positive number, not {quote(tolerance)}.")
+    if flag("exact", exact):
+        check_exact(game)
+        tolerance = None  # a fraction meets any, and needs a good first guess
     values, history = converge(game, iterate(best_step(game), game.size // 2), tolerance)
+    if exact:
+        whole_numbers, _ = proved = prove(game, values)
+        chooser = Chooser(game, "optimal", ranks_of(whole_numbers))
+        return Solution(game.cards, game.dice, "optimal", history, values, chooser, proved)
     low, high = history[-1]
     chooser = Chooser(game, "optimal", values, slack=min(2 * (high - low), 1e-9 * high))
     return Solution(game.cards, game.dice, "optimal", history, values, chooser)
 
 
-def evaluate(cards: int = 12, dice: Dice | str = "2d6", strategy: str = "greedy") -> Solution:
-    """How long a simple `strategy` takes in the flip game with this many `cards` and these
+def evaluate(
+    cards: int = 12, dice: Dice | str = "2d6", strategy: str | OwnStrategy = "greedy"
+) -> Solution:
+    """How long a `strategy` takes in the flip game with this many `cards` and these
     `dice`, without sampling. Returns a `Solution`.
 
     "greedy" turns down the highest card it can, and when it cannot, turns up the lowest.
-    "rarest" does the same by how seldom the dice name a card, not by its number.
+    "rarest" does the same by how seldom the dice name a card, not by its number. Your own is a
+    function f(face_up, offer) of two tuples of cards in rising order, which returns a card.
     """
     game = Game(cards, dice)
-    chooser = Chooser(game, one_of("strategy", strategy, STRATEGIES))
+    if callable(strategy):
+        chooser: Chooser = OwnChooser(game, strategy)
+        strategy = name_of(strategy)
+    else:
+        chooser = Chooser(game, one_of("strategy", strategy, STRATEGIES))
     game.check_listable("Evaluating a strategy")
     iterates = fast(fixed_step(game, chooser.turning()), game.size // 2)
     values, history = converge(game, iterates, None)
+    values[chooser.endless] = math.inf
     return Solution(game.cards, game.dice, strategy, history, values, chooser)
 
 
@@ -211,17 +232,25 @@ class Simulation:
 def simulate(
     cards: int = 12,
     dice: Dice | str = "2d6",
-    strategy: str | Solution = "optimal",
+    strategy: str | Solution | OwnStrategy = "optimal",
     games: int = 10_000,
     seed: Seed = None,
 ) -> Simulation:
     """Play the flip game with this many `cards` and these `dice` `games` times, by a named
-    `strategy` or a solution. The same `seed` gives the same `Simulation`.
+    `strategy`, a solution, or a function as for `evaluate`. The same `seed` gives the same
+    `Simulation`.
     """
     game, rng = Game(cards, dice), generator(seed)
     games = whole("games", games, most=limits.GAMES)
     if strategy == "optimal":
         strategy = solve(cards, dice)
+    elif callable(strategy):
+        strategy = evaluate(cards, dice, strategy)
+        if strategy.expected_turns > limits.LENGTHS:
+            raise limits.TooLarge(
+                f"This strategy takes {strategy.expected_turns:,.0f} turns a game. A simulation "
+                f"is limited to {limits.LENGTHS:,}. Use flip.evaluate."
+            )
     if not isinstance(strategy, Solution):
         chooser = Chooser(game, one_of("strategy", strategy, ("optimal", *STRATEGIES)))
     elif (strategy.cards, strategy.dice) == (game.cards, game.dice):

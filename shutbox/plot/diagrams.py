@@ -2,14 +2,13 @@
 
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from ..game.rules import Board, Rules
-from ..support.words import summed
+from ..support.words import fixed, summed
 from .marks import WIDTH, points
 from .pieces import DIE, Box, dice, sheet, write
 from .style import GREY
@@ -134,24 +133,30 @@ def tree(
 
 
 def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """A small flip game: each `state` of `data` with its `turns`, and an arrow to what it
-    `leaves`. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """A small flip game: a row for each `state` of `data` with its `turns`, and for each throw an
+    arrow to what it `leaves`, under the `faces` if they are given. It is drawn on `ax`, or on a new
+    figure, and the Axes is returned.
     """
-    turns = dict(zip(data["state"], data["turns"], strict=True)) | {(): 0.0}
-    levels = [list(level) for _, level in groupby(sorted(turns, key=len, reverse=True), key=len)]
-    box = Box(len(levels) - 1, WIDTH / max(map(len, levels)) - 1.3)
-    at = {state: spot for (_, state), spot in _spread(levels, 0, 6.5).items()}
-    ax = sheet(ax, 6.5 * len(levels) - 2.8)
-    for state, (x, y) in at.items():
-        box.draw(ax, x - box.width / 2, y, state)
-        write(ax, x, y + 1.6, f"{turns[state]:.2f}", ha="center")
-    for state, left in dict.fromkeys(zip(data["state"], data["leaves"], strict=True)):
-        (x0, y0), (x1, y1), down = at[state], at[left], len(left) < len(state)
-        aside, leave, arrive = (-0.5, 2.2, -0.9) if down else (0.5, -0.9, 2.2)
-        start, end = (x0 + aside, y0 + leave), (x1 + aside, y1 + arrive)
-        look = {"color": "C0"} if down else {"color": "C3", "linestyle": (0, (3, 2))}
-        arrow = {"arrowstyle": "-|>", "mutation_scale": points(0.7), "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", end, start, arrowprops=arrow | look)
+    rows = [part for _, part in data.groupby("state", sort=False)]
+    rows.sort(key=lambda part: (-len(part["state"].iloc[0]), -round(part["turns"].iloc[0], 6)))
+    across = (WIDTH - 5) / (len(rows[0]) + 1)
+    box = Box(max(map(max, data["state"])), across - 3, 1.6)
+    ax, lefts = sheet(ax, 1.9 * len(rows) + 2.2), 5 + across * np.arange(1, len(rows[0]) + 1)
+    write(ax, 0, 0.9, "Face up", weight="bold")
+    write(ax, box.width + 1, 0.9, "Turns left", weight="bold")
+    for x, faces in zip(lefts, rows[0].get("faces", ()), strict=False):
+        dice(ax, x + 2.6, 0.9, faces)
+    ax.vlines(lefts - 0.05, 0, 1.9 * len(rows) + 2.2, color=GREY, linewidth=points(0.04))
+    arrow = {"arrowstyle": "-|>", "mutation_scale": points(0.7), "shrinkA": 0, "shrinkB": 0}
+    for place, part in enumerate(rows):
+        state, y = part["state"].iloc[0], 3.1 + 1.9 * place
+        box.draw(ax, 0, y, state)
+        write(ax, box.width + 1, y, fixed(part["turns"].iloc[0]))
+        for x, left in zip(lefts, part["leaves"], strict=True):
+            down = len(left) < len(state)
+            look = {"color": "C0"} if down else {"color": "C3", "linestyle": (0, (2, 1.5))}
+            ax.annotate("", (x + 2.4, y), (x + 0.4, y), arrowprops=arrow | look)
+            box.draw(ax, x + 2.6, y, left)
     return ax
 
 

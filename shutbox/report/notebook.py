@@ -262,6 +262,12 @@ class Report:
             say(table.markdown(rows))
             self._say_caption(caption, rules, table=name)
 
+    def text(self, name: str, text: str) -> None:
+        """Save a `text` among the data as a .txt file of this `name`, and link to it."""
+        self._outputs.save("data", file := f"{_file_name(name)}.txt", text)
+        path = Path("" if self._session.out else self.folder, "data", self.name, file)
+        say(f"<small>Saved as [{markdown(file)}](<{path.as_posix()}>).</small>")
+
     def finish(self) -> None:
         """Write results.json, the captions and the macros, and say which versions were used."""
         plain = {name: parameters.plain(value) for name, value in self.parameters.items()}

@@ -236,6 +236,7 @@ PARAMETERS = {
     "log": Parameter(_file, None, "begin"),
     "columns": Parameter(_columns, None, "asked"),
     "sheet": Parameter(lambda name, value: str(value), None, "asked"),
+    "exact": Parameter(read_flag, False, "asked"),
     "objective": Parameter(partial(_word, OBJECTIVES), "win", "asked"),
     "shut_pays": Parameter(_stakes, 1, "asked"),
     "seats": Parameter(_seats, None, "asked"),
@@ -293,9 +294,12 @@ def settle(values: Values) -> Values:
     """Check that one notebook's values fit together, and fill in what the preset decides."""
     settled = dict(values)
     if is_flip(values) and not is_box(values):
+        from ..flip.exact import check_exact
         from ..flip.game import Game
 
-        Game(value_of(values, "cards"), flip_dice_of(values))
+        game = Game(value_of(values, "cards"), flip_dice_of(values))
+        if value_of(values, "exact"):
+            check_exact(game)
     if is_box(values):
         rules = rules_of(values)
         check_scoring(table := Table(rules), value_of(values, "scoring"))

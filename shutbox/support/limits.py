@@ -43,6 +43,8 @@ LOOKUP_MOVES = 1_500_000  # and legal moves, over all its boards and throws
 
 CARDS = 24
 POLICY_CARDS = 18  # flip game: exact game lengths, and strategies other than the best
+EXACT_CARDS = 13  # flip game, as a fraction: a matrix of half the states squared, 134 MB
+EXACT_DIGITS = 40_000  # that its denominator could have
 SWEEPS = 100_000  # flip game: sweeps before giving up on the tolerance
 LENGTHS = 10**6  # flip game: turns in the exact distribution
 
