@@ -8,7 +8,7 @@ from unittest import mock
 import matplotlib
 from matplotlib.text import Text
 
-from shutbox.report import notebook
+from shutbox.report import images, notebook
 from shutbox.run import catalogue
 
 matplotlib.use("agg")
@@ -57,18 +57,18 @@ class Reader:
 
     def run(self, *places):
         """Run these cells, or all. Returns what they said."""
-        said, save = [], notebook.Report.figure
+        said, save = [], images.render
 
         def display(data, **_):
             said.append(data.get("text/markdown") or data["text/plain"])
 
-        def figure(report, name, drawn, *args, **options):
-            save(report, name, drawn, *args, **options)
-            self.faults += [f"{name}: {fault}" for fault in layout_faults(drawn.figure)]
+        def render(figure, *args):
+            self.faults += [f"{figure.get_suptitle()}: {fault}" for fault in layout_faults(figure)]
+            return save(figure, *args)
 
         with (
             mock.patch.object(notebook, "display", display),
-            mock.patch.object(notebook.Report, "figure", figure),
+            mock.patch.object(images, "render", render),
             warnings.catch_warnings(),
         ):
             warnings.simplefilter("error")

@@ -30,7 +30,7 @@ from shutbox import (
 )
 from shutbox.game.rules import MOVE
 from shutbox.run import lookup
-from shutbox.solvers import backward, hindsight
+from shutbox.solvers import backward, dealt_games
 
 
 def boxes(count):
@@ -129,8 +129,9 @@ def test_sampling_agrees_with_the_exact_values(box, monkeypatch):
         assert sample.scores.sub(exact.scores, fill_value=0).abs().max() < 0.0125
     for model in ("shared", "rerolled"):
         assert within_five_sigma(sample_winnable(rules, model, 2000, 1), winnable(rules, model))
-    monkeypatch.setattr(hindsight, "BITSET_BOARDS", 0)  # the search that large boxes get
-    assert within_five_sigma(sample_winnable(rules, "shared", 400, 1), winnable(rules))
+    for limit, games in ("BITSET_BOARDS", 20_000), ("BATCHED_BOARDS", 400):  # as for larger boxes
+        monkeypatch.setattr(dealt_games, limit, 0)
+        assert within_five_sigma(sample_winnable(rules, "shared", games, 1), winnable(rules))
 
 
 @boxes(100)

@@ -133,6 +133,8 @@ def test_remarks_on_the_dice():
     assert counts == sorted(counts) and counts[0] < counts[-1]
     risk = boards.every_board(PUB).groupby("open")["risk"].mean()
     assert risk.is_monotonic_decreasing and risk[9] == 0
+    assert len(boards.every_board(PUB)) == 510
+    assert (2, 3, 4, 5, 6, 7, 8, 9) not in set(boards.every_board(PUB)["board"])
     lowest_tiles = boards.extremes(PUB)["board"].map(min)
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
 

@@ -150,3 +150,8 @@ def test_what_is_imported_is_declared():
     packages = {"bs4": "beautifulsoup4", "yaml": "pyyaml"}
     outside = {packages.get(name, name.lower()) for name in imported - sys.stdlib_module_names}
     assert "numpy" in outside and outside <= declared
+
+
+@pages
+def test_formulas_have_no_spacers_which_github_garbles(page):
+    assert not re.search(r"\\[,;:!]", page.read_text(encoding="utf-8"))

@@ -1,16 +1,19 @@
 """The notebooks at other parameters and run out of order: their numbers, words and figures."""
 
+import ast
+import json
 import re
 import symtable
 
 import brute
 import matplotlib.style
+import pandas as pd
 import pytest
 from conftest import snapshot
 from reader import Reader, layout_faults
 
 from shutbox import Dice, Rules, evaluate, flip, match, series, solve, survey, winnable
-from shutbox.analysis import caching
+from shutbox.analysis import boards, boxes, caching, luck, winnability
 from shutbox.flip.game import Game
 from shutbox.game.table import Table
 from shutbox.report import draw
@@ -69,7 +72,7 @@ EXPECTED = {
     "your_games": lambda rules: {"games": 300, "expected": 300 * solve(rules).value},
 }
 WORDS = {
-    ("dice", "three tiles"): "opens with one die, and then the likeliest total is **1 to 6**",
+    ("dice", "three tiles"): "one die. The totals **1 to 6** are equally likely",
     ("dice", "never one die"): "never let you choose",
     ("dice", "single"): "never take one die",
     ("winnability", "hopeless"): "this box cannot be shut",
@@ -222,3 +225,61 @@ def test_a_report_reads_what_is_meant():
     history[2] = "# Parameters\ntile = 3"
     with pytest.raises(ValueError, match="Did you mean 'tiles'"):
         Report("x", {"tiles": 9, "In": history})
+
+
+@pytest.mark.parametrize("name", [*EXPECTED, "flip_game"])
+def test_a_notebook_is_fit_to_teach_from(name):
+    cells = json.loads(catalogue.find([name])[0].path.read_bytes())["cells"]
+    prose = "\n\n".join(
+        "".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"
+    )
+    assert re.search(r"## Things to try\n\n- .*## Limits", prose, re.S)
+    assert not re.search(r"(^|[.] )On the usual box|With twelve cards,", prose, re.M)
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        source = "".join(cell["source"])
+        assert "report.figure(" not in source or cell["metadata"]["tags"] == ["saving"]
+        assert all(n.msg for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Assert))
+
+
+@slow
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("dice", 'Rules(6, one_die="never")', 'Rules(4, "1d6")'),
+        ("winnability", 'Rules(6, one_die="never")', 'Rules(7, one_die="never")'),
+        ("strategies", 'Rules(3, "1d6")', 'Rules(4, "1d6")'),
+        ("strategies", 'Rules(8, one_die="never")', 'Rules(4, "1d6")'),
+        ("flip_game", "range(200)", "range(50)"),
+        ("flip_game", "range(200)", "range(20)"),
+        ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3), (1, 2)"),
+        ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3, 4, 5, 6), (1, 2, 3)"),
+        ("matches", "box = Rules()", 'box = Rules(4, "1d6")'),
+        ("evenings", '"sum"), 5', '"sum"), 2'),
+    ],
+)
+def test_the_teaching_code_survives_changes(name, old, new):
+    reader = Reader(name, games=100, tiles=5)
+    place = reader.cell_with(old)
+    reader.cells[place] = reader.cells[place].replace(old, new)
+    assert "Made with" in reader.run()
+
+
+def test_what_ties_or_is_absent_is_not_described():
+    labels = boards.extremes(Rules(6, "1d6"))["label"]
+    assert labels[0] == "1 open, all alike" and boards.extremes(Rules(6, "1d6"))["board"].is_unique
+    assert boxes.key_to(pd.DataFrame([[0.5, 1e-4, 0]])) == "A k is a thousand."
+    outcomes = [label for label in luck.example_games(Rules())["label"] if label not in "Start"]
+    assert outcomes[0] == "Won" and outcomes[1].startswith("Lost: score")
+
+    def doubles_lose(throw):
+        return [sum(throw)]
+
+    rows = boxes.move_rules(Rules(5, move=doubles_lose), doubles_lose=pairs_only)["move"]
+    assert rows.tolist()[-2:] == ["our_example_doubles_lose", "your rule"]
+
+
+def test_one_sample_gives_both_the_answer_and_the_running_estimate(monkeypatch):
+    monkeypatch.setattr(winnability, "_exact", lambda rules: None)
+    answer = winnability.ladder(Rules(5), 777, 1)["chance"]["shared"]
+    running = winnability.running_samples(Rules(5), 777, 1).query("model == 'shared'")
+    assert answer == running["chance"].iloc[-1] and answer.games == 777

@@ -2,17 +2,21 @@
 
 import base64
 import os
+import shlex
 import shutil
 from importlib.util import find_spec
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import ROOT, write_notebook
 
-from shutbox import Rules
+from shutbox import Dice, Rules, solve
 from shutbox.cli import main
+from shutbox.game.aims import Aim
 from shutbox.run import lookup
+from shutbox.run import site as pages
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -58,6 +62,20 @@ def tap(page, *ids):
         page.tap(f"#{name}")
 
 
+def state(page):
+    return page.get_attribute("main", "data-state")
+
+
+def open_tiles(page):
+    return " ".join(page.locator("#tiles [aria-pressed=true]").all_inner_texts())
+
+
+def look_up(folder, rules, objective="win"):
+    about = {"rules": rules, "aim": Aim(objective)} | lookup.data(rules, objective)
+    (folder / "page.html").write_text(pages.render("lookup.html", boxes={}, **about), "utf-8")
+    return (folder / "page.html").as_uri()
+
+
 def test_what_should_i_shut(site, page):
     page.goto((site / "index.html").as_uri())
     page.tap("main a >> nth=0")
@@ -65,18 +83,90 @@ def test_what_should_i_shut(site, page):
     offered = [text.split() for text in page.locator("#moves button").all_inner_texts()]
     assert offered == [["Shut", "1+7", "4.75%"], ["Shut", "1+2+5", "2.47%"]] and fits(page)
     page.tap("#moves button >> nth=0")
-    assert page.locator("#tiles [aria-pressed=true]").all_inner_texts() == ["2", "4", "5", "9"]
-    tap(page, "die-1-1", "die-2-2")
-    assert "No move" in page.inner_text("#advice")
-    tap(page, "tile-9", "tile-5", "tile-4", "undo", "undo", "undo", "again")
-    tap(page, *(f"tile-{tile}" for tile in range(3, 10)))
-    assert (
-        "22.22%. Throw one die" in page.inner_text("#state")
-        and not page.locator("#die-2-1").count()
-    )
+    assert (open_tiles(page), state(page)) == ("2 4 5 9", "before")
+    tap(page, "again", *(f"tile-{tile}" for tile in range(3, 10)))
+    assert "22.22%. Throw one die" in page.inner_text("#state")
+    assert not page.locator("#die-2-1").count()
     tap(page, "count-2", "die-1-1", "die-2-2")
     page.tap("#moves button")
-    assert "You have shut the box" in page.inner_text("#state")
+    assert state(page) == "won" and "You have shut the box" in page.inner_text("#state")
+
+
+def test_a_lost_game_and_a_wrong_die(site, page):
+    page.goto((site / "what-to-shut.html").as_uri())
+    tap(page, "tile-2", "tile-5", "tile-7", "die-1-1", "die-2-1")
+    assert page.inner_text("#state") == "The game is lost, with a score of 31 (by sum)."
+    tap(page, "undo")
+    assert (open_tiles(page), state(page)) == ("1 3 4 6 8 9", "before")
+    assert page.locator("#throw [aria-pressed=true]").count() == 1
+
+
+def test_tiles_are_played_as_on_a_real_box_and_the_address_keeps_the_game(site, page):
+    page.goto((site / "what-to-shut.html").as_uri() + "#open=4,5,6,8,9")
+    tap(page, "die-1-4", "die-2-4", "tile-5")
+    assert state(page) == "choosing" and "No move for 4+4 shuts 5" in page.inner_text("#advice")
+    tap(page, "tile-8", "die-1-4", "die-2-5", "tile-4")
+    page.reload()
+    assert (open_tiles(page), page.inner_text(".picked")) == ("4 5 6 9", "4")
+    tap(page, "tile-5")
+    assert (open_tiles(page), state(page)) == ("6 9", "before")
+    page.tap("text=Index >> nth=0")
+    page.wait_for_url("**/index.html")
+    page.go_back()
+    assert open_tiles(page) == "6 9"
+    tap(page, "undo")
+    assert (open_tiles(page), state(page)) == ("4 5 6 9", "choosing")
+    page.goto(page.url.partition("#")[0] + "#open=1,77")
+    page.wait_for_selector("text=no position of this box")
+
+
+@pytest.mark.parametrize(
+    ("rules", "objective"),
+    [(Rules(6), "win"), (Rules(4, back_row=True, move="any_operation"), "count")],
+)
+def test_whole_games(rules, objective, page, tmp_path):
+    best, rng, endings = solve(rules, objective), np.random.default_rng(3), set()
+    page.goto(look_up(tmp_path, rules, objective))
+    while len(endings) < 2:
+        board = rules.board
+        while state(page) == "before":
+            throw = rules.dice.roll(1, rng)[0, : best.advise_dice(board)["dice"][0]].tolist()
+            tap(page, *(f"die-{die}-{face}" for die, face in enumerate(throw, 1)))
+            advice = best.advise(board, throw)
+            assert state(page) == ("choosing" if len(advice) else "lost")
+            if len(advice):
+                page.tap("#moves .best")
+                board = advice["leaves"][0]
+            assert sorted(open_tiles(page).split()) == sorted(map(str, board))
+        score = sum(board) if objective == "win" else len(board)
+        assert f"a score of {score}" in page.inner_text("#state")
+        endings.add(state(page))
+        tap(page, "again")
+
+
+def test_a_double_tap_plays_one_move_and_undo_stays_in_sight(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules(12, move="any_operation")))
+    tap(page, "die-1-6", "die-2-6")
+    (last := page.locator("#moves button").last).scroll_into_view_if_needed()
+    assert page.evaluate("scrollY") > 3000 and 0 <= page.locator("#undo").bounding_box()["y"] < 20
+    last.dblclick()
+    assert state(page) == "before" and not page.locator("#throw [aria-pressed=true]").count()
+    assert page.evaluate("history.state.length") == 3
+    assert page.locator("#tiles").bounding_box()["y"] > 0
+    tap(page, "undo", "die-1-1")
+    page.locator("#tile-7").dblclick()
+    assert "7" not in open_tiles(page).split()
+
+
+def test_back_tiles_stand_behind_theirs_on_a_small_phone(page, tmp_path):
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.goto(look_up(tmp_path, Rules(9, "1d8", back_row=True)))
+    boxes = [[page.locator(f"#tile-{t}").bounding_box() for t in (n, f"{10 - n}b")] for n in (1, 9)]
+    assert all(front["x"] == back["x"] and back["y"] < front["y"] for front, back in boxes)
+    assert boxes[0][0]["y"] == boxes[1][0]["y"] and page.is_disabled("#tile-9")
+    assert "back row" in page.inner_text("main") and "greyed" in page.inner_text("main")
+    tap(page, "tile-5b")
+    assert "5b" in open_tiles(page) and "only be shut" in page.inner_text("#advice")
 
 
 def test_a_turn_by_keyboard(site, page):
@@ -90,15 +180,27 @@ def test_a_turn_by_keyboard(site, page):
     assert page.evaluate("document.activeElement.id") == "die-1-1"  # ready for the next throw
 
 
-def test_a_box_too_large_for_the_page_says_so():
-    assert "20,000 boards" in lookup.data(Rules(15, "3d6"))["reason"]
+def test_a_box_too_large_for_the_page_gets_a_coach(cli, page, tmp_path, monkeypatch):
     assert "moves in all" in lookup.data(Rules(14, "2d8", move="any_operation"))["reason"]
+    rules = Rules([*range(1, 15), 17], Dice(3, 6, [1, 1, 1, 1, 1, 2]), "never", max_tiles=3)
+    given = ["-p", "tiles", "1-14,17", "-p", "dice", "3d6", "-p", "weights", "1,1,1,1,1,2"]
+    assert (
+        cli("run", 1, *given, "-p", "one_die", "never", "-p", "max_tiles", 3, "--out", "A")[0] == 0
+    )
+    page.goto((tmp_path / "A" / "index.html").as_uri())
+    assert "see the best move" not in page.inner_text("main")
+    page.tap("text=a coach can still advise you")
+    assert "20,000 boards" in page.inner_text("main")
+    monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    assert str(rules) in cli(*shlex.split(page.inner_text("pre"))[1:])[1]
 
 
 def test_a_notebook_on_a_phone(site, page):
     page.goto((site / "03_strategies.html").as_uri())
     assert fits(page) and page.locator("pre:has-text('def value(board)')").is_visible()
     assert page.locator("pre:has-text('import Rules')").is_hidden()
+    assert page.locator("pre:has-text('plot.bars')").is_hidden()
+    page.wait_for_selector(".sideways + pre:has-text('def value(board)')")
     assert page.locator("small:text-is('One page, to print.')").count() == 1
     policy = page.locator(".wide:has(th:text-is('Dice'))")
     page.wait_for_selector(".sideways + .wide:has(th:text-is('Dice'))")
@@ -106,6 +208,9 @@ def test_a_notebook_on_a_phone(site, page):
     assert 0 <= policy.locator("td").first.bounding_box()["x"] < 30
 
     page.locator(".output img").first.tap()
+    whole = page.locator("dialog img").bounding_box()
+    assert whole["x"] + whole["width"] <= 390 and whole["y"] + whole["height"] <= 800
+    page.tap("#zoom")
     assert page.locator("dialog img").bounding_box()["width"] > 780
     page.keyboard.press("Escape")
     assert page.locator("text=Download this figure").count() == page.locator(".output img").count()
@@ -117,6 +222,7 @@ def test_a_notebook_on_a_phone(site, page):
         names.append(download.value.suggested_filename)
     assert names == ["03_strategies-strategies.csv", "04_flip_game-strategies.csv"]
     assert page.locator("math").first.bounding_box()["height"] > 5 and fits(page)
+    page.wait_for_selector(".sideways + .wide > math")
 
 
 def test_a_users_own_notebook(cli, page, tmp_path):
@@ -125,7 +231,7 @@ def test_a_users_own_notebook(cli, page, tmp_path):
     prose = nbformat.v4.new_markdown_cell(
         "## Part two\n\n[go](#Part-two) ![a](attachment:a.png) ![b](my%20pic.png)\n\n"
         "\\begin{align} a &= b \\\\ c &= d \\end{align}\n\n"
-        "$$\\begin{aligned} e &= f \\end{aligned}$$",
+        "$$\\begin{aligned} e &= f \\end{aligned}$$ $\\text{a<b & c}$ and on",
         attachments={"a.png": {"image/png": base64.b64encode(picture).decode()}},
     )
     bar = "import time, tqdm\nfor _ in tqdm.trange(4, mininterval=0): time.sleep(0.25)"
@@ -139,6 +245,7 @@ def test_a_users_own_notebook(cli, page, tmp_path):
     page.goto((tmp_path / "B" / "own.html").as_uri())
     widths = page.eval_on_selector_all("main img", "all => all.map(image => image.naturalWidth)")
     assert len(widths) == 3 and min(widths) > 300 and page.locator("#Part-two").count() == 1
+    assert page.locator("mtext").last.text_content().split() == ["a<b", "&", "c"]
     assert page.locator("math mtable").count() == 2 and page.inner_text("main").count("%|") == 1
 
 

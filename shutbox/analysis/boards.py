@@ -94,12 +94,18 @@ def scope(rules: Rules) -> str:
 
 def extremes(rules: Rules) -> pd.DataFrame:
     """The rows of `every_board` for a safest and a riskiest board under `rules`, for each of the
-    smallest numbers of open tiles, with a `label`.
+    smallest numbers of open tiles, with a `label`. Boards that are all alike get one row.
     """
-    frame = every_board(rules)
-    risks = frame.groupby("open")["risk"].agg(safest="idxmin", riskiest="idxmax").head(4)
-    labels = [f"{count} open, {word}" for count in risks.index for word in risks]
-    return frame.iloc[risks.to_numpy().ravel()].assign(label=labels).reset_index(drop=True)
+    frame, labels = every_board(rules), {}
+    for count, risks in list(frame.groupby("open")["risk"])[:4]:
+        if risks.min() == risks.max():
+            labels[risks.index[0]] = (
+                f"{count} open, {'all alike' if len(risks) > 1 else 'only one'}"
+            )
+        else:
+            labels[risks.idxmin()] = f"{count} open, safest"
+            labels[risks.idxmax()] = f"{count} open, riskiest"
+    return frame.loc[list(labels)].assign(label=list(labels.values())).reset_index(drop=True)
 
 
 def dice_choices(rules: Rules) -> pd.DataFrame:

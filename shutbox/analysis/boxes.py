@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..game.labels import offer_labels
+from ..game.move_rules import name_of
 from ..game.rules import MOVE, PRESETS, Rules
 from ..game.table import Table
 from ..solvers.best import solve
@@ -15,7 +16,7 @@ from ..solvers.simulation import simulate
 from ..support import limits
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, steady
-from ..support.words import titled
+from ..support.words import odds, titled
 from .caching import best_play, remembered, stored
 from .frames import difference, ranked
 
@@ -74,12 +75,22 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     return ranked(frame.assign(skill=frame["value"] / frame["random"].where(frame["random"] > 0)))
 
 
+def _told_apart(examples: dict[str, Any], yours: Any) -> dict[str, Any]:
+    """Rules by name, where one may have the name of the reader's rule and yet be another."""
+    taken = name_of(yours) if callable(yours) else None
+    return {
+        f"our_example_{name}" if name == taken and rule is not yours else name: rule
+        for name, rule in examples.items()
+    }
+
+
 def one_die_rules(rules: Rules, **own: Any) -> pd.DataFrame:
     """The best win chance (`value`) when `rules` take each one-die rule (`when`), optional and
     forced (`way`). Your `own` are given as name=function, and are NaN on too large a box."""
     if rules.dice.count == 1:
         raise DoesNotApply("These rules have only one die to begin with.")
     named = {name: name for name in ("never", "last_one", "low_total", "high_shut", "always")}
+    own = _told_apart(own, rules.one_die)
     yours = {"your_rule": rules.one_die} if callable(rules.one_die) else {}
     rows, top = {}, rules.dice.sides
     for name, rule in (named | own | yours).items():
@@ -99,7 +110,7 @@ def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
     `own`, given as name=function. NaN if the two do not go together.
     """
     Table(rules).check_size("Comparing move rules", limits.FOLLOWED_BOARDS)
-    moves = {name: name for name in MOVE} | own
+    moves = {name: name for name in MOVE} | _told_apart(own, rules.move)
     if rules.move not in moves.values():
         moves["your rule"] = rules.move
     rows = [(name, _wins_with(rules, move=m), m == rules.move) for name, m in moves.items()]
@@ -157,6 +168,14 @@ def dice_and_tiles(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
 @stored
 def _row(base: Rules, dice: str, sizes: range) -> list[float]:
     return [_wins_with(base, tiles=tiles, dice=dice) for tiles in sizes]
+
+
+def key_to(grid: pd.DataFrame) -> str:
+    """For a caption: the signs that `words.odds` writes in this part of the `grid` of chances."""
+    ends = {odds(chance)[-1] for chance in grid.to_numpy().ravel()}
+    signs = {"k": "A k is a thousand.", "M": "An M is a million.", "B": "A B is a billion."}
+    signs["–"] = "A dash is a box that the move rule does not fit, or that is too large."
+    return " ".join(words for sign, words in signs.items() if sign in ends)
 
 
 def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.DataFrame:

@@ -19,7 +19,7 @@ import pandas as pd
 from ..game.dice import Dice, Throw
 from ..game.reading import read_move, read_throw
 from ..game.rules import Move, Rules
-from ..game.scoring import Scoring
+from ..game.scoring import Scoring, scores
 from ..game.table import NO_MOVE, Table
 from ..solvers.best import solve
 from ..solvers.simulation import next_boards
@@ -235,6 +235,25 @@ def example_game(rules: Rules) -> pd.DataFrame:
     fewest tiles, then repeats the fewest totals, and then shows most: one die as well, and moves
     of several tiles.
     """
+    return _as_boards(_some_games(rules)[0])
+
+
+def example_games(rules: Rules) -> pd.DataFrame:
+    """The `example_game` under `rules` and, if that is a win, a middling loss. Each has its outcome
+    as the `label` of its last row."""
+    best, *others = _some_games(rules)
+    lost = [game for game in others if not game[-1]["shut"]]
+    games = [best, lost[len(lost) // 2]] if lost and best[-1]["shut"] else [best]
+    table, parts = Table(rules), []
+    for game in games:
+        last = np.array([table.mask(game[-1]["board"])])
+        outcome = "Won" if game[-1]["shut"] else f"Lost: score {scores(table, 'sum', last)[0]}"
+        labels = ["" if turn else "Start" for turn in range(len(game) - 1)]
+        parts.append(_as_boards(game).assign(label=[*labels, outcome]))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _some_games(rules: Rules) -> list[list[dict[Any, Any]]]:
     played = review(rules, simulated_log(rules, {"": "optimal"}, 300, seed=1))
     turns: dict[int, list[dict[Any, Any]]] = {}
     for turn in played.to_dict("records"):
@@ -246,5 +265,9 @@ def example_game(rules: Rules) -> pd.DataFrame:
         counts = len({len(turn["throw"]) for turn in game})
         return -left, -repeats, counts, sum(len(turn["shut"]) > 1 for turn in game)
 
-    game = pd.DataFrame(max(turns.values(), key=appeal))
+    return sorted(turns.values(), key=appeal, reverse=True)
+
+
+def _as_boards(turns: list[dict[Any, Any]]) -> pd.DataFrame:
+    game = pd.DataFrame(turns)
     return game[["throw", "board"]].assign(move=game["shut"], note=game["shut"].map(choice))

@@ -9,8 +9,9 @@ from ..game.dice import Dice, Throw
 from ..game.labels import throw_labels
 from ..game.rules import Rules
 from ..support.results import Estimate
+from ..support.words import percent, spans
 from .caching import best_play, remembered
-from .frames import chances
+from .frames import chances, highest
 
 
 def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
@@ -62,3 +63,13 @@ def by_total(rules: Rules, column: str) -> "pd.Series[float]":
     first = openings(rules).set_index("total")
     weighted = first[column] * first["probability"]
     return weighted.groupby("total").sum() / first["probability"].groupby("total").sum()
+
+
+def likeliest(dice: Dice) -> str:
+    """A sentence in Markdown on the likeliest total of the `dice`, or on those that tie for it."""
+    totals = dice.totals()
+    first, chance = highest(totals), percent(totals.max())
+    if len(first) == 1:
+        return f"The likeliest total is **{first[0]}**, at {chance}."
+    rest = "" if len(first) == len(totals) else ", and likelier than the rest"
+    return f"The totals **{spans(first)}** are equally likely, at {chance} each{rest}."

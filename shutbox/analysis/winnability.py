@@ -8,7 +8,8 @@ import pandas as pd
 
 from ..game.rules import Board, Rules
 from ..game.table import Table
-from ..solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw
+from ..solvers.dealt_games import BATCHED_BOARDS
+from ..solvers.hindsight import running_winnable, sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, Number
 from . import throws
@@ -30,14 +31,31 @@ def _most_games(rules: Rules, model: str) -> int:
     """Searching a game is slow, and with fresh dice it grows fast with the box."""
     boards = Table(rules).board_count
     if model == "shared":
-        return 10**6 if boards <= 2**13 else 5_000
+        return 10**6 if boards <= 2**13 else 20_000 if boards <= BATCHED_BOARDS else 5_000
     return 10**5 if boards <= 2**9 else 2_000 if boards <= 2**15 else 0
 
 
 def _shared(rules: Rules, games: int, seed: int, search: bool = True) -> float | Estimate:
+    """For a box beside the reader's own."""
     if search and (chance := _exact(rules)) is not None:
         return chance
     return sample_winnable(rules, "shared", min(games, _most_games(rules, "shared")), seed)
+
+
+def _own_shared(rules: Rules, games: int, seed: int) -> float | Estimate:
+    """For the reader's box, whose one sample also gives the running estimate."""
+    chance = _exact(rules)
+    return _running(rules, games, seed)["shared"][-1] if chance is None else chance
+
+
+@remembered
+def _running(rules: Rules, games: int, seed: int) -> dict[str, list[Estimate]]:
+    rng, found = np.random.default_rng(seed), {}
+    for model in "shared", "rerolled":
+        size = min(games, _most_games(rules, model))
+        stops = np.geomspace(min(10, size), size, 13 if size > 5_000 else 5) if size else range(0)
+        found[model] = running_winnable(rules, model, sorted(set(map(round, stops))), rng)
+    return found
 
 
 def _allowed_and_low(rules: Rules, board: Board) -> bool:
@@ -52,7 +70,7 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """
     rungs = [
         ("rerolled", "Fresh dice for each branch", winnable(rules, "rerolled")),
-        ("shared", "Same throws, known in advance", _shared(rules, games, seed)),
+        ("shared", "Same throws, known in advance", _own_shared(rules, games, seed)),
         ("optimal", "Perfect play, no foresight", best_play(rules).value),
     ]
     if len(rules.dice_counts) == 2 and not rules.one_die_forced:
@@ -65,13 +83,8 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """Each model's estimate under `rules`, as up to `games` games are sampled from this `seed`."""
-    rng, rows = np.random.default_rng(seed), []
-    for model in "shared", "rerolled":
-        size, so_far = min(games, _most_games(rules, model)), Estimate(0, 0)
-        stops = np.geomspace(min(10, size), size, 13 if size > 5_000 else 5) if size else range(0)
-        for stop in sorted(set(map(round, stops))):
-            more = sample_winnable(rules, model, stop - so_far.games, rng)
-            rows.append((model, stop, so_far := Estimate(so_far.wins + more.wins, stop)))
+    found = _running(rules, games, seed)
+    rows = [(model, so_far.games, so_far) for model in found for so_far in found[model]]
     return chances(rows, "model", "games")
 
 
@@ -99,11 +112,15 @@ def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
         box = rules.replace(tiles=count)
         if rows and count > 2 and Table(box).stuck:
             break
-        own = box == rules
-        shared = _shared(box, games if own else min(games, 3000), seed, search or own)
+        if box == rules:
+            own = ladder(rules, games, seed)["chance"]
+            shared, rerolled = own["shared"], own["rerolled"]
+        else:
+            shared = _shared(box, min(games, 3000), seed, search)
+            rerolled = winnable(box, "rerolled")
         search = not isinstance(shared, Estimate)  # or a larger box would not fit either
         rows += [(count, "optimal", best_play(box).value), (count, "shared", shared)]
-        rows += [(count, "rerolled", winnable(box, "rerolled"))]
+        rows += [(count, "rerolled", rerolled)]
     if not (frame := chances(rows, "tiles", "model"))["value"].any():
         raise DoesNotApply("No box of tiles 1 to n, up to 12, can be shut under these rules.")
     return frame

@@ -1,34 +1,74 @@
 """The chart forms that several notebooks use: seaborn's, with direct labels and intervals.
 
-Rows whose `exact` column is False get an open dot and whiskers from their `low` and `high`.
+They all take the keywords of `KEYWORDS`. Rows whose `exact` column is False get an open dot and
+whiskers from their `low` and `high`.
 """
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import cycle
-from typing import Any
+from typing import Any, TypeVar, Union
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
+from matplotlib.ticker import FuncFormatter
 
-from ..support.words import fixed, percent, titled
+from ..support.words import fixed, listed, number, percent, titled
 from . import marks
 from .style import COLOURS, GREY
 
+FADED = "#B4B4B4"  # beside a highlight
 WRAP = 30  # letters in a line of a row's name
-Palette = Mapping[Any, Any] | None
+KEYWORDS = """
+    Every chart draws on `ax`, or on a new figure, and returns the Axes. All its series take one
+    `color`, or each its own from a `palette`: a dict by name, a list, or one of seaborn's. All but
+    the `highlight` turn grey. `names` puts a series or a row into words, and `text` a value, as in
+    text="{:.1f}".format. Other `settings` go to `ax.set`: xlabel, ylabel, title, xlim, yscale.
+    """
+
+Palette = Mapping[Any, Any] | Sequence[Any] | None
+Words = Callable[[Any], str]
+Data = Union[pd.DataFrame, "pd.Series[Any]"]
+F = TypeVar("F", bound=Callable[..., Axes])
 
 
-def _colours(levels: list[Any], palette: Palette) -> dict[Any, Any]:
+def _chart(function: F) -> F:
+    function.__doc__ = f"{function.__doc__}{KEYWORDS}"
+    return function
+
+
+def _colours(levels: list[Any], color: Any, palette: Palette, highlight: Any) -> dict[Any, Any]:
     """A strategy keeps its colour everywhere; anything else takes the look's other colours."""
-    known = palette or COLOURS | {titled(name): colour for name, colour in COLOURS.items()}
+    if palette and not isinstance(palette, Mapping):
+        palette = dict(zip(levels, sns.color_palette(palette, len(levels)), strict=True))
+    known: Any = palette or COLOURS | {titled(name): colour for name, colour in COLOURS.items()}
     taken = {to_hex(known[level]) for level in levels if level in known}
     free = cycle([f"C{n}" for n in range(10) if to_hex(f"C{n}") not in taken] or ["C0"])
-    return {level: known[level] if level in known else next(free) for level in levels}
+    found = {level: color or known.get(level) or next(free) for level in levels}
+    return {level: c if highlight in (None, level) else FADED for level, c in found.items()}
+
+
+def _tidy(data: Data, key: str | None, value: str | None) -> tuple[pd.DataFrame, str, str]:
+    """A frame with these two columns. A Series gives its index and its values."""
+    if isinstance(data, pd.Series):
+        key, value = key or str(data.index.name or "index"), value or str(data.name or "value")
+        return pd.DataFrame({key: data.index, value: data.to_numpy(float)}), key, value
+    if key is None or value is None:
+        raise ValueError(f"Name the two columns to draw, from: {listed(data.columns, 'or')}.")
+    return data.reset_index(drop=key in data), key, value
+
+
+def _write_values(axis: Axis, text: Words | None) -> None:
+    if text is percent:
+        marks.in_percent(axis)
+    elif text:
+        axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
 
 
 def _sampled(data: pd.DataFrame) -> "pd.Series[bool]":
@@ -48,38 +88,36 @@ def _legend(ax: Axes) -> None:
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, title=None)
 
 
+@_chart
 def bars(
-    data: pd.DataFrame,
-    label: str,
-    value: str,
+    data: Data,
+    label: str | None = None,
+    value: str | None = None,
     *,
-    ax: Axes | None = None,
     hue: str | None = None,
+    note: str | None = None,
+    ax: Axes | None = None,
     color: Any = None,
     palette: Palette = None,
     highlight: Any = None,
-    text: Callable[[Any], str] = percent,
-    note: str | None = None,
-    names: Callable[[Any], str] = titled,
-    xlabel: str = "Share of games won",
+    names: Words = titled,
+    text: Words | None = None,
+    **settings: Any,
 ) -> Axes:
     """A bar for each row of `data`, named by its column `label` and as long as its column
-    `value`; side by side for each `hue`.
+    `value`, side by side for each `hue`; or for each item of a Series.
 
-    At a bar's end stands text(value), or else its column `note`. A missing value keeps its row.
-    The default `text` and `xlabel` are for chances. `names` puts a label into words. Bars take
-    one `color`, or a `palette` by label or hue; all but the `highlight` turn grey. It is drawn
-    on `ax`, or on a new figure, and the Axes is returned.
+    At a bar's end stands its value, or else its column `note`. A missing value keeps its row.
+    Without `text`, values from 0 to 1 are shares of games won, and any others are plain numbers.
     """
-    data = data.reset_index(drop=label in data)
+    data, label, value = _tidy(data, label, value)
+    text = text or (percent if data[value].dropna().between(0, 1 + 1e-9).all() else number)
     rows, kinds = (list(data[by].unique()) for by in (label, hue or label))
     across = len(kinds) if hue else 1
     wraps = any(len(names(row)) > WRAP for row in rows)
     ax = marks.axes(ax, (1.2 + 1.1 * max(across, 2 * wraps)) * len(rows) + 4 + 2 * bool(hue))
-    plain = color or (not hue and not palette and not set(kinds) <= COLOURS.keys())
-    colours = dict.fromkeys(kinds, color or "C0") if plain else _colours(kinds, palette)
-    if highlight is not None:
-        colours = {kind: c if kind == highlight else "#C8C8C8" for kind, c in colours.items()}
+    plain = not hue and not palette and not set(kinds) <= COLOURS.keys()
+    colours = _colours(kinds, color or ("C0" if plain else None), palette, highlight)
     look = {"palette": colours, "saturation": 1, "errorbar": None, "legend": bool(hue)}
     data = data.assign(row=data[label].map(rows.index), kind=data[hue or label])
     sns.barplot(data, x=value, y="row", hue="kind", orient="y", dodge=bool(hue), ax=ax, **look)
@@ -98,66 +136,72 @@ def bars(
     ax.locator_params(axis="x", nbins=5 if ends.max() > 1e-3 or not ends.max() else 2)
     if hue:
         _legend(ax)
-    return marks.label(ax, xlabel, percent="x" if text is percent else "")
+    chances = text is percent
+    marks.label(ax, "Share of games won" if chances else titled(value), percent="x" * chances)
+    ax.set(**settings)
+    return ax
 
 
+@_chart
 def dots(
     data: pd.DataFrame,
     label: str,
     columns: Mapping[str, str],
     *,
     ax: Axes | None = None,
+    color: Any = None,
     palette: Palette = None,
     highlight: Any = None,
-    xlabel: str = "Share of games won (log scale)",
+    names: Words = titled,
+    text: Words = percent,
+    **settings: Any,
 ) -> Axes:
     """Chances that differ by many times: a line for each row of `data`, named by its column
     `label`, with a dot for each of `columns`, which maps a column to what it is of. The first is
-    written out.
-
-    `palette` colours the dots, the row `highlight` is bold, and `xlabel` names the axis. It is
-    drawn on `ax`, or on a new figure, and the Axes is returned.
+    written out. Here the highlight is a row, and is made bold.
     """
     ax, first = marks.axes(ax, 1.55 * len(data) + 7), next(iter(columns))
     values, rows = data[list(columns)].where(data[list(columns)] > 0), np.arange(len(data))
     ax.hlines(rows, values.min(axis=1), values.max(axis=1), color="#CCCCCC", zorder=1)
-    colours = _colours(list(columns.values()), palette)
+    colours = _colours(list(columns.values()), color, palette, None)
     for (column, name), marker in reversed(list(zip(columns.items(), "os^D", strict=False))):
         ax.plot(values[column], rows, marker, color=colours[name], label=titled(name))
     ax.set_xscale("log")
     left = ax.get_xlim()[0]
     for row, chance in enumerate(data[first]):
-        marks.beside(ax, chance or left, row, percent(chance))
-    _name_rows(ax, list(map(titled, data[label])), list(data[label] == highlight))
+        marks.beside(ax, chance or left, row, text(chance))
+    _name_rows(ax, list(map(names, data[label])), list(data[label] == highlight))
     powers = np.arange(0, np.log10(left), -2 if left > 1e-9 else -6)
     ax.set(xticks=10.0**powers, xlim=(left, 3))
     _legend(ax)
-    return marks.label(ax, xlabel, percent="x")
+    _write_values(ax.xaxis, text)
+    ax.set(**{"xlabel": "Share of games won (log scale)"} | settings)
+    return ax
 
 
+@_chart
 def lines(
-    data: pd.DataFrame,
-    x: str,
-    y: str,
+    data: Data,
+    x: str | None = None,
+    y: str | None = None,
     hue: str | None = None,
     *,
     ax: Axes | None = None,
+    color: Any = None,
     palette: Palette = None,
     highlight: Any = None,
-    names: Callable[[Any], str] = titled,
-    **scales: Any,
+    names: Words = titled,
+    text: Words | None = None,
+    **settings: Any,
 ) -> Axes:
-    """The column `y` of `data` against `x`: a line for each `hue`, with its `names` at the end.
-
-    `palette` colours them, and all but the `highlight` turn grey. `scales` go to `ax.set`, as in
-    xscale="log". It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """The column `y` of `data` against `x`, or a Series against its index: a line for each `hue`,
+    with its name at the end.
     """
-    ax, data = marks.axes(ax), data.reset_index(drop=x in data).dropna(subset=y)
+    data, x, y = _tidy(data, x, y)
+    ax, data = marks.axes(ax), data.dropna(subset=y)
     data = data.assign(kind=data[hue] if hue else "", **{x: data[x].astype(float)})
     parts = dict(list(data.groupby("kind", sort=False)))
-    colours = _colours(list(parts), palette)
-    if highlight is not None:
-        colours = {kind: c if kind == highlight else GREY for kind, c in colours.items()}
+    colours = _colours(list(parts), color, palette, highlight)
     look = {"palette": colours, "estimator": None, "legend": False, "mew": 0}
     few = max(map(len, parts.values())) <= 25
     sns.lineplot(
@@ -165,8 +209,9 @@ def lines(
     )
     if len(sampled := data[_sampled(data)]):
         marks.whiskers(ax, sampled[x], sampled[y], sampled[["low", "high"]])
-    ax.set(**scales)
-    if ax.get_yscale() == "linear" and "ylim" not in scales and data[y].min() >= 0:
+    ax.set(**settings)
+    _write_values(ax.yaxis, text)
+    if ax.get_yscale() == "linear" and "ylim" not in settings and data[y].min() >= 0:
         ax.set_ylim(0, 1.06 * max(ax.dataLim.y1, 0) or 1)
     ax.grid(axis="y")
     if hue:
@@ -190,59 +235,97 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
         marks.beside(ax, across, up, name, xycoords="axes fraction", color=colour)
 
 
+@_chart
 def intervals(
     data: pd.DataFrame,
     x: str,
     y: str,
     hue: str,
     *,
-    ax: Axes | None = None,
     level: float | None = None,
+    ax: Axes | None = None,
+    color: Any = None,
+    palette: Palette = None,
+    highlight: Any = None,
+    names: Words = str,
+    text: Words | None = None,
+    **settings: Any,
 ) -> Axes:
     """Sampled values of `data`, `y` against `x`, with their intervals, side by side for each
-    `hue`, against a line at `level`. It is drawn on `ax`, or on a new figure, and the Axes is
-    returned.
+    `hue`, against a line at `level`.
     """
-    ax, parts = marks.axes(ax), list(data.groupby(hue, sort=False))
-    for place, (name, part) in enumerate(parts):
+    ax, parts = marks.axes(ax), dict(list(data.groupby(hue, sort=False)))
+    colours = _colours(list(parts), color, palette, highlight)
+    for place, (name, part) in enumerate(parts.items()):
         across = part[x] + 0.5 * (place - (len(parts) - 1) / 2) / len(parts)
-        look = {"color": f"C{place}", "fmt": "os^Dv"[place % 5], "mfc": f"C{place}", "label": name}
-        marks.whiskers(ax, across, part[y], part[["low", "high"]], **look)  # type: ignore[arg-type]
+        look = {"color": colours[name], "mfc": colours[name], "fmt": "os^Dv"[place % 5]}
+        marks.whiskers(ax, across, part[y], part[["low", "high"]], label=names(name), **look)
     if level is not None:
         ax.axhline(level, color=GREY, linewidth=marks.points(0.08), zorder=0)
     ax.set_ylim(bottom=0)
     _legend(ax)
+    ax.set(**settings)
+    _write_values(ax.yaxis, text)
     return ax
 
 
-def histograms(data: pd.DataFrame, *, ax: Axes | None = None, palette: Palette = None) -> Axes:
-    """Each column of `data` as chances over the whole numbers of the index, named with its mean,
-    and coloured by `palette`. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+@_chart
+def histograms(
+    data: Data,
+    *,
+    ax: Axes | None = None,
+    color: Any = None,
+    palette: Palette = None,
+    highlight: Any = None,
+    names: Words = titled,
+    text: Words | None = None,
+    **settings: Any,
+) -> Axes:
+    """A Series, or each column of `data`, as chances over the whole numbers of the index. Each is
+    named with its mean, which is the value that is written.
     """
-    ax, colours = marks.axes(ax), _colours(list(data.columns), palette)
-    tidy = data.rename_axis("x").reset_index().melt("x", var_name="kind", value_name="chance")
-    look = {"element": "step", "discrete": True, "legend": False, "alpha": 0.35}
-    sns.histplot(tidy, x="x", weights="chance", hue="kind", palette=colours, ax=ax, **look)
-    for place, (name, chances) in enumerate(data.items()):
-        words = f"{titled(name)}: mean {fixed(chances @ data.index.to_numpy(), 1)}"
+    alone, data = isinstance(data, pd.Series), pd.DataFrame(data).astype(float)
+    ax, colours = marks.axes(ax), _colours(list(data.columns), color, palette, highlight)
+    look, x = {"element": "step", "discrete": True, "alpha": 0.35}, data.index.to_numpy(float)
+    for place, (name, chances) in enumerate(data.fillna(0).items()):
+        sns.histplot(x=x, weights=chances.to_numpy(), color=colours[name], ax=ax, **look)
+        mean = (text or partial(fixed, places=1))(chances.to_numpy() @ x)
+        words = f"Mean {mean}" if alone else f"{names(name)}: mean {mean}"
         spot = {"xycoords": "axes fraction", "color": colours[name], "size": "medium"}
-        marks.beside(ax, 1, 0.95 - 0.09 * place, words, "left", **spot)
-    ax.set_ylim(0, 1.25 * ax.get_ylim()[1])
+        marks.beside(ax, 1, 0.95 - 0.085 * place, words, "left", **spot)
+    ax.set_ylim(0, ax.get_ylim()[1] / max(0.97 - 0.085 * len(colours), 0.25))
+    marks.label(ax, titled(data.index.name or ""), "Chance", percent="y").set(**settings)
     return ax
 
 
 def heat(
-    shade: pd.DataFrame, text: pd.DataFrame, *, ax: Axes | None = None, **options: Any
+    shade: pd.DataFrame,
+    text: pd.DataFrame,
+    *,
+    ax: Axes | None = None,
+    color: Any = None,
+    palette: Any = "Blues",
+    highlight: Any = None,
+    names: Words = str,
+    **options: Any,
 ) -> Axes:
-    """A grid of `text`, shaded by the frame `shade`. The `options` are those of seaborn's
-    heatmap. It is drawn on `ax`, or on a new figure, and the Axes is returned.
+    """A grid of `text`, shaded by the frame `shade` in tints of one `color`, or by a `palette` of
+    seaborn's. `names` puts a row into words, and the row `highlight` is bold.
+
+    It draws on `ax`, or on a new figure, and returns the Axes. Of the `options`, xlabel, ylabel and
+    title go to `ax.set`, and the rest to seaborn's heatmap.
     """
     ax = marks.axes(ax, 2.1 * len(shade) + 5)
-    look = {"cmap": "Blues", "cbar": False, "fmt": "", "annot_kws": {"size": "small"}}
-    ticks = {"xticklabels": True, "yticklabels": True, "linewidths": marks.points(0.1)}
+    settings = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
+    look = {"cmap": sns.light_palette(color, as_cmap=True) if color else palette, "cbar": False}
+    look |= {"fmt": "", "annot_kws": {"size": "small"}, "linewidths": marks.points(0.1)}
+    ticks = {"xticklabels": True, "yticklabels": list(map(names, shade.index))}
     sns.heatmap(shade, annot=text, ax=ax, **look | ticks | options)
     for row, column in np.argwhere(shade.isna().to_numpy()):
         spot = {"ha": "center", "va": "center", "size": "small", "color": GREY}
         ax.text(column + 0.5, row + 0.5, str(text.iloc[row, column]), **spot)  # type: ignore[arg-type]
+    for name, label in zip(shade.index, ax.get_yticklabels(), strict=False):
+        label.set_fontweight("bold" if name == highlight else "normal")
     ax.tick_params(length=0, labelrotation=0)
+    ax.set(**settings)
     return ax

@@ -1,7 +1,8 @@
 """A smaller copy of the usual font, for PDF files.
 
 Matplotlib cuts the letters of each PDF out of the whole font, with its 6,000 signs, and that takes
-most of the time of saving a figure. Cutting them out of a Latin copy gives the same page.
+most of the time of saving a figure. A Latin copy has the same letters and kerning, but no
+ligatures: where a PNG may join the f and i of "first", the PDF keeps two letters.
 """
 
 import io

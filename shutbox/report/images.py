@@ -3,7 +3,8 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -20,15 +21,36 @@ _UNDATED: dict[str, dict[str, Any]] = {
 }
 
 
-def add_title(figure: Figure, title: str) -> None:
-    """Put the title above the figure, which grows to make room."""
-    if not title or figure.get_suptitle():
-        return
+@contextmanager
+def finished(figure: Figure, title: str) -> Iterator[None]:
+    """For the while, the figure has grown to take a title, and is laid out once for every format.
+
+    Afterwards it is as it was, free to be restyled and saved again. A title that the figure has
+    itself, or that one of its axes has already, is not added.
+    """
     (width, height), points = figure.get_size_inches(), mpl.rcParams["font.size"]
-    lines = textwrap.wrap(title, int(104 * width / points))
-    figure.set_size_inches(width, height + (1.3 * len(lines) + 0.7) * points / 72)
-    text = "\n".join(lines)
-    figure.suptitle(text, x=0.01, ha="left", weight="bold", size="medium", parse_math=False)
+    engine, added = figure.get_layout_engine(), None
+    there = [ax.get_title(side) for ax in figure.axes for side in ("left", "center", "right")]
+    if title and title not in there and not figure.get_suptitle():
+        lines = textwrap.wrap(title, int(104 * width / points))
+        figure.set_size_inches(width, height + (1.3 * len(lines) + 0.7) * points / 72)
+        look: Any = {"x": 0.01, "ha": "left", "weight": "bold", "size": "medium"}
+        added = figure.suptitle("\n".join(lines), parse_math=False, **look)
+    manual: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
+    try:
+        with warnings.catch_warnings(), mpl.rc_context(manual):
+            # A report names these letters itself, by `missing_letters`.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            if engine:
+                engine.execute(figure)
+                figure.set_layout_engine(None)
+            yield
+    finally:
+        if added:
+            added.set_text("")
+        figure.set_size_inches(width, height)
+        if engine:
+            figure.set_layout_engine(engine)
 
 
 def missing_letters(figure: Figure) -> str:
@@ -47,17 +69,9 @@ def missing_letters(figure: Figure) -> str:
 
 def render(figure: Figure, formats: Iterable[str], dpi: float) -> dict[str, bytes]:
     files = {}
-    with warnings.catch_warnings():
-        # A report names these letters itself, by `missing_letters`.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        if engine := figure.get_layout_engine():  # lay it out once, the same for every format
-            engine.execute(figure)
-            manual: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
-            with mpl.rc_context(manual):
-                figure.set_layout_engine(None)
-        for suffix in formats:
-            file = io.BytesIO()
-            with mpl.rc_context(pdf_settings(figure) if suffix == "pdf" else {}):
-                figure.savefig(file, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
-            files[suffix] = file.getvalue()
+    for suffix in formats:
+        file = io.BytesIO()
+        with mpl.rc_context(pdf_settings(figure) if suffix == "pdf" else {}):
+            figure.savefig(file, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
+        files[suffix] = file.getvalue()
     return files

@@ -211,20 +211,21 @@ class Report:
         plt.close(figure)  # or Jupyter would show it a second time
         caption = " ".join(caption.split())
         whole = f"{title}{'' if title.endswith('?') else '.'} {caption}"
-        if titled := self._export["style"] != "paper":
-            images.add_title(figure, title)
         formats, dpi = self._export["formats"], self._export["dpi"]
-        files = images.render(figure, formats, dpi)
+        titled = self._export["style"] != "paper"
+        with images.finished(figure, title if titled else ""):
+            files = shown = images.render(figure, formats, dpi)
+            if (on_screen := 1050 / figure.get_figwidth()) != dpi or "png" not in files:
+                shown = images.render(figure, ["png"], on_screen)
+            letters = images.missing_letters(figure)
         for suffix, content in files.items():
             self._outputs.save("figures", f"{_file_name(name)}.{suffix}", content)
         saved = self._caption(whole, rules)
         self._parts["figures"][name] = {"title": title, "caption": saved, "formats": formats}
-        if (on_screen := 1050 / figure.get_figwidth()) != dpi or "png" not in files:
-            files = images.render(figure, ["png"], on_screen)
-        data = {"image/png": base64.b64encode(files["png"]).decode(), "text/plain": title}
+        data = {"image/png": base64.b64encode(shown["png"]).decode(), "text/plain": title}
         display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
         self._say_caption(caption if titled else whole, rules, figure=name)
-        if letters := images.missing_letters(figure):
+        if letters:
             self.note(
                 f"The font cannot draw {letters[:20]}, so the PNG and PDF of {name} have boxes "
                 "there. Set style to a .mplstyle file that names an installed font with them, as "

@@ -171,7 +171,7 @@ def _write_figure(
                 data["note"] = data["value"].map(percent, na_action="ignore").fillna("no result")
             look = {"text": percent if about["percent"] else number, "xlabel": about["label"]}
             plot.bars(data, "row", "value", ax=ax, hue=hue, note="note", **look)
-        images.add_title(figure, "" if options["style"] == "paper" else title)
-        files = images.render(figure, options["formats"], options["dpi"])
+        with images.finished(figure, "" if options["style"] == "paper" else title):
+            files = images.render(figure, options["formats"], options["dpi"])
     for place, suffix in product(places, files):
         write(Path(f"{place}.{suffix}"), files[suffix])

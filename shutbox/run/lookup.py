@@ -1,18 +1,23 @@
 """The data behind "What should I shut?": every board, throw and move, as the engine ranks them."""
 
+import shlex
 from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from ..game.aims import Aim
 from ..game.dice import Throw
 from ..game.rules import Board, Rules
+from ..game.scoring import scores
 from ..game.table import NO_MOVE, Table
 from ..report import parameters
 from ..report.parameters import Values
 from ..solvers.best import solve
-from ..solvers.policy import first_least
+from ..solvers.policy import Ranked, first_least
 from ..support import limits
+from ..support.results import Array
 from ..support.words import spaced
 
 
@@ -47,11 +52,28 @@ def boxes(notebooks: Iterable[Values]) -> list[tuple[Rules, Aim]]:
                 values["move"] = _Recorded(values["move"], own[0])
             if own[1] is not None:
                 values["one_die"] = _RecordedOneDie(values["one_die"], own[1])
-            _, aims = found.setdefault(
-                f"{notebook['rules']}{own}", (parameters.rules_of(values), [])
-            )
+            key = f"{notebook['rules']}{own}"
+            _, aims = found.setdefault(key, (parameters.rules_of(values), []))
             aims += [values["objective"]] if "objective" in values else []
     return [(box, Aim(a)) for box, aims in found.values() for a in dict.fromkeys(aims or ["win"])]
+
+
+def command(rules: Rules, objective: str) -> str:
+    """How to be coached under these rules in a terminal; nothing if a rule is a function."""
+    if rules.has_function:
+        return ""
+
+    def typed(rules: Rules) -> Values:
+        dice = rules.dice
+        weights = dice.weights and "|".join(",".join(map(str, die)) for die in dice.each)
+        values = {name: getattr(rules, name) for name in parameters.RULE_FIELDS}
+        values |= {"tiles": parameters.tiles_value(rules), "dice": f"{dice.count}d{dice.sides}"}
+        return values | {"weights": weights}
+
+    usual, words = typed(Rules()) | {"objective": "win"}, ["shutbox", "play", "--real-dice"]
+    for name, value in (typed(rules) | {"objective": objective}).items():
+        words += ["-p", name, parameters.shown(value)] if value != usual[name] else []
+    return shlex.join(words)
 
 
 def data(rules: Rules, objective: str = "win") -> Values:
@@ -60,7 +82,7 @@ def data(rules: Rules, objective: str = "win") -> Values:
     A board is named by its bits. It has its value, its [dice, value] choices best first,
     and for each offer the boards that its moves leave, best first.
     """
-    table = Table(rules)
+    table, aim = Table(rules), Aim(objective)
     try:
         table.check_size("This page", limits.LOOKUP_BOARDS)
         boards, offers = table.every_board(), range(len(table.offers))
@@ -68,30 +90,40 @@ def data(rules: Rules, objective: str = "win") -> Values:
         if moves > limits.LOOKUP_MOVES:
             raise limits.TooLarge(f"This page is limited to {limits.LOOKUP_MOVES:,} moves in all.")
     except limits.TooLarge as reason:
-        return {"reason": str(reason)}
-    best, columns = solve(rules, objective), np.arange(len(boards))
-    show = Aim(objective).show
-    ranked = []
-    for offer in offers:
-        after, rows = table.after(boards, offer), []
-        for _ in range((after != NO_MOVE).sum(axis=0).max()):
-            pick = first_least(best.policy.costs(after))
-            rows.append(after[pick, columns])
-            after[pick, columns] = NO_MOVE
-        lists = np.array(rows, dtype=int).reshape(-1, len(boards)).T.tolist()
-        ranked.append([[left for left in lefts if left != NO_MOVE] for lefts in lists])
-    about, values, by_dice = {}, best.values(boards), best.dice_values(boards).T
-    for place, first in enumerate(best.policy.dice(boards).tolist()):
-        allowed = sorted(np.flatnonzero(by_dice[place] >= 0), key=lambda row: row != first)
-        dice = [[rules.dice_counts[row], show(by_dice[place, row])] for row in allowed]
-        about[int(boards[place])] = [show(values[place]), dice, [r[place] for r in ranked]]
+        return {"reason": str(reason), "command": command(rules, objective)}
+    best, show = solve(rules, objective), cache(aim.show)
+    lefts = zip(*(_ranked(best.policy, boards, offer) for offer in offers), strict=True)
+    values, by_dice = best.values(boards).tolist(), best.dice_values(boards).T.tolist()
+    about, rows = {}, range(len(rules.dice_counts))
+    for place, (first, left) in enumerate(zip(best.policy.dice(boards), lefts, strict=True)):
+        allowed = [first, *(row for row in rows if row != first and by_dice[place][row] >= 0)]
+        dice = [[rules.dice_counts[row], show(by_dice[place][row])] for row in allowed]
+        about[int(boards[place])] = [show(values[place]), dice, left]
+    final = map(str, scores(table, aim.scoring, boards).tolist())
     box = {
         "rows": [[[str(tile), table.bit.get(tile, 0)] for tile in row] for row in rules.rows],
-        "outlook": "win" if objective == "win" else f"average a {objective} score of",
+        "outlook": "win" if aim.to_win else f"average a {objective} score of",
         "faces": rules.dice.faces,
         "start": table.start,
         "stuck": len(table.stuck),
         "offers": {" ".join(map(str, throw)): offer for throw, offer in table.offer_of.items()},
         "boards": about,
+        "scoring": aim.scoring,
+        "scores": dict(zip(about, final, strict=True)),
     }
     return {"box": box}
+
+
+def _ranked(policy: Ranked, boards: Array, offer: int) -> list[list[int]]:
+    """For each board, those that the offer's moves leave, best first."""
+    after, live = policy.table.after(boards, offer), np.arange(len(boards))
+    ways = (after != NO_MOVE).sum(axis=0)
+    legal_first = np.argsort(after == NO_MOVE, axis=0, kind="stable")[: ways.max()]
+    after, ends = np.take_along_axis(after, legal_first, axis=0), ways.cumsum()
+    costs, found = policy.costs(after), np.empty(ends[-1], dtype=int)
+    for rank in range(len(after)):
+        live = live[ways[live] > rank]
+        pick = first_least(costs[:, live])
+        found[(ends - ways)[live] + rank], costs[pick, live] = after[pick, live], np.inf
+    flat = found.tolist()
+    return [flat[start:end] for start, end in pairwise([0, *ends.tolist()])]

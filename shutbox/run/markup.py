@@ -5,9 +5,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
+from xml.etree.ElementTree import tostring
 
 import jinja2
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markupsafe import escape
 from nbconvert import TemplateExporter
 from nbconvert.filters import DataTypeFilter, Highlight2HTML
@@ -54,7 +55,9 @@ def _mathml(tex: str, display: str) -> str:
     # latex2mathml garbles these two without a word, but knows their near kin.
     tex = tex.replace("{aligned}", "{align*}").replace("operatorname*", "operatorname")
     try:
-        return convert(tex, display=display)
+        # Its own serialiser unescapes all text, to free the character codes that it keeps there.
+        mathml = tostring(convert_to_element(tex, display=display), encoding="unicode")
+        return mathml.replace("&amp;#x", "&#x")
     except Exception:  # its errors have no common base, and a user's notebook may hold any TeX
         return f"<code>{escape(tex)}</code>"
 

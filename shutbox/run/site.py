@@ -57,8 +57,10 @@ def run_pages(
         for n, box in enumerate(lookup.boxes(notebooks))
     }
     shared = {"notebooks": notebooks, "boxes": boxes, "in_sweep": in_sweep}
+    too_large = []
     for page, (rules, aim) in boxes.items():
         about = {"rules": rules, "aim": aim} | lookup.data(rules, aim.objective)
+        too_large += [page] if "reason" in about else []
         yield page, render("lookup.html", page=page, **about, **shared)
 
     links = _ENVIRONMENT.get_template("links.html").module
@@ -77,8 +79,8 @@ def run_pages(
         yield f"{name}.html", render("notebook.html", page=f"{name}.html", **about, **shared)
 
     answers = [Markup(markup.markdown(nb.get("answer", ""), homes)) for nb in notebooks]
-    index = render("index.html", page="index.html", record=record, answers=answers, **shared)
-    yield "index.html", index
+    about = {"record": record, "answers": answers, "too_large": too_large}
+    yield "index.html", render("index.html", page="index.html", **about, **shared)
 
 
 def _downloads(notebook: Values, home: Path) -> Iterator[tuple[str, bytes]]:

@@ -1,9 +1,90 @@
 // Shows what the engine wrote in `box`. Nothing here knows the rules.
+//
+// A position is { board, count, faces, picked }: the open tiles, the number of dice, the faces tapped
+// so far, and the tiles tapped towards a move. It lives in the address, and the earlier ones in the
+// browser's history, so that both outlast a reload.
 const $ = (id) => document.getElementById(id);
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+const ACROSS = 10; // tiles that fit a phone
+const DOUBLE_TAP = { milliseconds: 600, pixels: 30 };
 const tiles = box.rows.flat().sort((a, b) => parseInt(a[0]) - parseInt(b[0]));
-const earlier = [];
-let board = box.start, count = null, faces = [], chosen = false;
+
+const namesOf = (bits) => tiles.filter(([, bit]) => bit & bits).map(([name]) => name);
+const diceWords = (n) => ({ 1: "one die", 2: "two dice" })[n] ?? `${n} dice`;
+const fresh = (board) => ({ board, count: box.boards[board][1][0][0], faces: [], picked: 0 });
+
+function addressOf({ board, count, faces, picked }) {
+  const parts = [`open=${namesOf(board)}`, `dice=${count}`];
+  if (faces.some(Boolean)) parts.push(`throw=${faces.map((face) => face || "")}`);
+  if (picked) parts.push(`picked=${namesOf(picked)}`);
+  return `#${parts.join("&")}`;
+}
+
+// The position in the address, or null if it holds none that these rules allow.
+function positionOf(address) {
+  const given = new URLSearchParams(address.slice(1));
+  if (!address.slice(1)) return fresh(box.start);
+  const list = (name) => (given.get(name) ? given.get(name).split(",") : []);
+  const bits = (name) => list(name).reduce((all, tile) => all | (tiles.find(([n]) => n === tile)?.[1] ?? -1), 0);
+  const board = bits("open"), faces = list("throw").map(Number);
+  if (!given.has("open") || !box.boards[board]) return null;
+  const count = Number(given.get("dice") ?? (faces.length || fresh(board).count));
+  const fits = box.boards[board][1].some(([n]) => n === count) && faces.length <= count;
+  if (!fits || faces.some((face) => face !== 0 && !box.faces.includes(face))) return null;
+  return { board, count, faces, picked: bits("picked") & board };
+}
+
+// One of four states, and with a whole throw the boards that its moves leave.
+function judge({ board, count, faces }) {
+  if (!board && !box.stuck) return { state: "won" };
+  const thrown = faces.filter(Boolean).sort((a, b) => a - b);
+  if (thrown.length < count) return { state: "before" };
+  const lefts = box.boards[board][2][box.offers[thrown.join(" ")]];
+  if (!lefts) return { state: "before", fault: "These dice cannot make that throw." };
+  return { state: lefts.length ? "choosing" : "lost", lefts, thrown: thrown.join("+") };
+}
+
+// Every tap is a step for Undo, and every new board is one for Back.
+function go(from, to) {
+  if (addressOf(to) === addressOf(from)) return;
+  const earlier = [...(history.state ?? []).slice(-500), addressOf(from)];
+  history[to.board === from.board ? "replaceState" : "pushState"](earlier, "", addressOf(to));
+  draw();
+}
+
+function undo() {
+  const earlier = [...history.state], address = earlier.pop();
+  history.replaceState(earlier, "", address);
+  draw();
+}
+
+// Playing a move changes what lies under the finger, so a second tap in the same place is dropped.
+let lastMove = null;
+document.addEventListener("click", (tap) => {
+  const near = lastMove && Math.hypot(tap.clientX - lastMove.clientX, tap.clientY - lastMove.clientY) < DOUBLE_TAP.pixels;
+  if (near && tap.detail && tap.timeStamp - lastMove.timeStamp < DOUBLE_TAP.milliseconds) {
+    tap.preventDefault();
+    tap.stopPropagation();
+  } else lastMove = null;
+}, true);
+
+function play(now, left, tap) {
+  lastMove = tap;
+  go(now, fresh(left));
+  if ($("tiles").getBoundingClientRect().top < $("bar").offsetHeight) scrollTo(0, 0);
+}
+
+function tapTile(now, { state, lefts, thrown }, name, bit, tap) {
+  if (state !== "choosing" || !(now.board & bit)) {
+    if (box.boards[now.board ^ bit]) go(now, fresh(now.board ^ bit));
+    else $("advice").textContent = "A back tile can only be shut while the tile below it is shut.";
+    return;
+  }
+  const picked = now.picked ^ bit, fitting = lefts.filter((left) => !(left & picked));
+  if (!fitting.length) $("advice").textContent = `No move for ${thrown} shuts ${namesOf(picked).join(" and ")}.`;
+  else if (fitting.length === 1 && fitting[0] === (now.board ^ picked)) play(now, fitting[0], tap);
+  else go(now, { ...now, picked });
+}
 
 function button(parent, id, text, pressed, action) {
   const made = Object.assign(document.createElement("button"), { id, textContent: text, onclick: action });
@@ -18,80 +99,88 @@ function row(parent, label) {
   return parent.appendChild(made);
 }
 
-function moveTo(next, keepThrow) {
-  earlier.push([board, count, faces]);
-  [board, chosen] = [next, false];
-  if (!keepThrow) [count, faces] = [null, []];
-  draw();
-}
-
 function pips(face) {
   const dots = [...PIPS[face]].map((n) => `<circle cx="${2 + 3 * (n % 3)}" cy="${2 + 3 * Math.floor(n / 3)}" r="1.1"/>`);
   return `<svg viewBox="0 0 10 10" aria-hidden="true">${dots.join("")}</svg>`;
 }
 
-const diceWords = (n) => ({ 1: "one die", 2: "two dice" })[n] ?? `${n} dice`;
-
-function drawThrow(choices) {
-  if (!faces.length && !chosen || !choices.some(([n]) => n === count)) count = choices[0][0];
-  for (const [n, chance] of choices.length > 1 ? choices : []) {
-    button($("counts"), `count-${n}`, `Throw ${diceWords(n)}: ${chance}`, n === count, () => {
-      [count, chosen] = [n, true];
-      draw();
-    });
+// A long box is cut into equal lengths, each back tile staying behind its front tile.
+function drawTiles(now, verdict) {
+  const length = box.rows[0].length, across = Math.ceil(length / Math.ceil(length / ACROSS));
+  $("tiles").style.setProperty("--across", across);
+  for (let first = 0; first < length; first += across) {
+    for (const tilesOfRow of box.rows) {
+      const group = row($("tiles"), "Tiles; a pressed one is open");
+      for (const [name, bit] of tilesOfRow.slice(first, first + across)) {
+        const open = !bit || (now.board & bit) > 0;
+        const made = button(group, `tile-${name}`, name, open, (tap) => tapTile(now, verdict, name, bit, tap));
+        made.classList.toggle("picked", (now.picked & bit) > 0);
+        made.disabled = !bit;
+      }
+    }
   }
-  for (let die = 0; die < count; die++) {
+}
+
+function drawThrow(now, state) {
+  const choices = box.boards[now.board][1];
+  for (const [count, value] of choices.length > 1 ? choices : []) {
+    const words = state === "before" ? `Throw ${diceWords(count)}: ${value}` : `I threw ${diceWords(count)}`;
+    const change = () => go(now, { ...now, count, faces: now.faces.slice(0, count), picked: 0 });
+    button($("counts"), `count-${count}`, words, count === now.count, change);
+  }
+  for (let die = 0; die < now.count; die++) {
     const group = row($("throw"), `Die ${die + 1}`);
     for (const face of box.faces) {
-      const made = button(group, `die-${die + 1}-${face}`, face, faces[die] === face, () => {
-        faces = Object.assign([...faces], { [die]: face });
-        draw();
-      });
+      const faces = Object.assign([...now.faces], { [die]: face });
+      const made = button(group, `die-${die + 1}-${face}`, face, now.faces[die] === face, () => go(now, { ...now, faces, picked: 0 }));
       made.setAttribute("aria-label", `Die ${die + 1} shows ${face}`);
       if (box.faces.at(-1) <= 6) made.innerHTML = pips(face);
     }
   }
 }
 
-function drawMoves(offers) {
-  const thrown = Array.from({ length: count }, (_, die) => faces[die]);
-  if (thrown.includes(undefined)) return "Tap a face for each die.";
-  const lefts = offers[box.offers[thrown.sort((a, b) => a - b).join(" ")]];
-  if (!lefts) return "These dice cannot make that throw.";
-  for (const left of lefts) {
-    const move = tiles.filter(([, bit]) => bit & (board ^ left)).map(([name]) => name).join("+");
-    const made = button($("moves"), `move-${left}`, `Shut ${move} `, null, () => moveTo(left));
+function drawMoves(now, lefts) {
+  for (const left of lefts.filter((left) => !(left & now.picked))) {
+    const words = `Shut ${namesOf(now.board ^ left).join("+")} `;
+    const made = button($("moves"), `move-${left}`, words, null, (tap) => play(now, left, tap));
     made.appendChild(document.createElement("span")).textContent = box.boards[left][0];
+    made.classList.toggle("best", left === lefts[0]);
   }
-  return lefts.length ? `You threw ${thrown.join("+")}. The best move comes first.` : "No move: the game is over.";
 }
 
+// What each state says: of the game, and of what to do next.
+const WORDS = {
+  before({ board, count }, { fault }) {
+    const [value, choices] = box.boards[board], tie = choices[0][1] === choices[1]?.[1];
+    const dice = tie ? "Either number of dice will do." : `Throw ${diceWords(choices[0][0])}.`;
+    return [`From here you ${box.outlook} ${value}. ${dice}`, fault ?? `Tap ${count > 1 ? "a face for each die" : "its face"}.`];
+  },
+  choosing({ board, picked }, { lefts, thrown }) {
+    const best = `The best move is ${namesOf(board ^ lefts[0]).join("+")}; then you ${box.outlook} ${box.boards[lefts[0]][0]}.`;
+    return [`You threw ${thrown}. ${best}`, picked ? `The moves with ${namesOf(picked).join(" and ")}:` : "Tap a move, or its tiles."];
+  },
+  lost: ({ board }, { thrown }) => [
+    `The game is lost, with a score of ${box.scores[board]} (by ${box.scoring}).`,
+    `No move for ${thrown}. Undo, or start a new game.`,
+  ],
+  won: () => ["You have shut the box! The game is won, with a score of 0.", ""],
+};
+
 function draw() {
-  const focused = document.activeElement.id;
-  for (const id of ["tiles", "counts", "throw", "moves", "advice"]) $(id).replaceChildren();
-  for (const tilesOfRow of box.rows) {
-    const group = row($("tiles"), "Tiles; a pressed one is open");
-    for (const [name, bit] of tilesOfRow) {
-      const made = button(group, `tile-${name}`, name, !bit || (board & bit) > 0, () => moveTo(board ^ bit, true));
-      made.disabled = !bit;
-    }
-  }
-  const [chance, choices, offers] = box.boards[board] ?? [];
-  if (!chance) $("state").textContent = "No game leads to these tiles: a back tile is shut behind an open one.";
-  else if (!board && !box.stuck) $("state").textContent = "You have shut the box!";
-  else {
-    const hint = choices.length > 1 && choices[0][1] === choices[1][1] ? "Either number of dice will do." : `Throw ${diceWords(choices[0][0])}.`;
-    $("state").textContent = `From here you ${box.outlook} ${chance}. ${hint}`;
-    drawThrow(choices);
-    $("advice").textContent = drawMoves(offers);
-  }
-  $("undo").disabled = !earlier.length;
+  const focused = document.activeElement.id, read = positionOf(location.hash);
+  const now = read ?? fresh(box.start), verdict = judge(now);
+  for (const id of ["tiles", "counts", "throw", "moves"]) $(id).replaceChildren();
+  document.querySelector("main").dataset.state = verdict.state;
+  [$("state").textContent, $("advice").textContent] = WORDS[verdict.state](now, verdict);
+  if (!read) $("advice").textContent = "That address is no position of this box, so here is a new game.";
+  drawTiles(now, verdict);
+  if (verdict.state !== "won") drawThrow(now, verdict.state);
+  if (verdict.state === "choosing") drawMoves(now, verdict.lefts);
+  $("undo").disabled = !history.state?.length;
+  $("again").onclick = () => go(now, fresh(box.start));
   if (focused) ($(focused) && !$(focused).disabled ? $(focused) : $("throw").querySelector("button") ?? $("again")).focus({ preventScroll: true });
 }
 
-$("again").onclick = () => moveTo(box.start);
-$("undo").onclick = () => {
-  [board, count, faces] = earlier.pop();
-  draw();
-};
+$("undo").onclick = undo;
+addEventListener("popstate", draw);
 draw();

@@ -1,9 +1,11 @@
-// A figure enlarges on a tap.
-const viewer = document.querySelector("dialog");
-viewer.addEventListener("click", () => viewer.close());
+// A figure opens whole on a tap, and can then be zoomed.
+const viewer = document.querySelector("dialog"), zoom = document.getElementById("zoom");
+const setZoom = (on) => zoom.setAttribute("aria-pressed", viewer.classList.toggle("zoomed", on));
+viewer.addEventListener("click", (tap) => (tap.target === zoom ? setZoom() : viewer.close()));
 for (const image of document.querySelectorAll(".output img, figure img")) {
   const enlarge = () => {
     Object.assign(viewer.querySelector("img"), { src: image.src, alt: image.alt });
+    setZoom(false);
     viewer.showModal();
   };
   Object.assign(image, { tabIndex: 0, onclick: enlarge });
@@ -15,15 +17,14 @@ for (const image of document.querySelectorAll(".output img, figure img")) {
   };
 }
 
-// A table that is wider than the page says so.
+// A table, a formula or code that is wider than the page says so.
 const watcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     if (target.previousElementSibling?.className === "sideways") target.previousElementSibling.remove();
     if (target.scrollWidth <= target.clientWidth + 1) continue;
+    const more = target.querySelector("table") ? "more columns" : "the rest";
     target.tabIndex = 0;
-    target.insertAdjacentHTML("beforebegin", '<p class="sideways">Scroll sideways for more columns →</p>');
+    target.insertAdjacentHTML("beforebegin", `<span class="sideways">Scroll sideways for ${more} →</span>`);
   }
 });
-for (const table of document.querySelectorAll(".wide > table, .output_html table")) {
-  watcher.observe(table.closest(".wide, .output_html"));
-}
+for (const block of document.querySelectorAll("main :is(.wide, .output_html, pre)")) watcher.observe(block);
