@@ -273,8 +273,9 @@ def test_strategies_that_see_the_throw_and_draw_lots(box):
     assert evaluate(rules, lambda board, legal: legal, exact=True) == evaluate(
         rules, "random", exact=True
     )
-    shares = brute.evening([expected] * 2, rounds=2)[0]
-    assert series(rules, [player] * 2, rounds=2).shares == pytest.approx(shares)
+    shares, _, shuts = brute.evening([expected] * 2, rounds=2)
+    night = series(rules, [player] * 2, rounds=2)
+    assert (*night.shares, night.anyone_shuts) == pytest.approx((*shares, shuts))
     start, found = sum(s * p for s, p in expected.items()), exceptions(rules, player, 500, "sum")
     means = [float(start), *found["mean_score"]]
     assert np.diff(means) == pytest.approx(-found["gain"].to_numpy(), abs=1e-9)

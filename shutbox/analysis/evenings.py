@@ -106,18 +106,18 @@ def who_plays(night: OwnEvening) -> str:
     return f"The seats: {'; '.join(labels)}."
 
 
-def totals(night: OwnEvening) -> tuple[pd.DataFrame, int]:
+def totals(night: OwnEvening) -> tuple[pd.DataFrame, int, str]:
     """The chance of each total (rows) for each way of playing in this `night`, after its likeliest
-    number of rounds; and that number. If all play alike, random play stands beside them."""
+    number of rounds; that number; and the scoring, which is by sum where the night's is by digits,
+    whose totals are too far apart to draw. If all play alike, random play stands beside them."""
     result, players = night.result, dict[str, Any]()
-    if result.scoring == "digits":
-        raise limits.DoesNotApply("Totals of digits are too far apart to draw.")
+    scoring = "sum" if result.scoring == "digits" else result.scoring
     for seat, label, player in night.seats[["label", "player"]].itertuples():
         players[label if players.get(label, player) == player else f"{label} {seat}"] = player
     players |= {titled("random"): "random"} if len(players) == 1 else {}
     rounds = int(highest(result.rounds)[0])
-    found = {n: totals_after(result.rules, p, rounds, result.scoring) for n, p in players.items()}
-    return pd.DataFrame(found).fillna(0.0).sort_index(), rounds
+    found = {n: totals_after(result.rules, p, rounds, scoring) for n, p in players.items()}
+    return pd.DataFrame(found).fillna(0.0).sort_index(), rounds, scoring
 
 
 @stored

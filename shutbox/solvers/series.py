@@ -144,6 +144,10 @@ def _series(table: Table, seats: list[Strategy], ending: str, goal: int, scoring
         return Series(rules, scoring, duel, max(1 - no_shut, 0.0), ((goal, 1.0),))
 
     scores = [fixed[seat] for seat in seats]
+    if ending == "rounds" and len(fixed) == 1:  # like seats share equally, whatever their totals
+        loses = max(1 - scores[0].where(scores[0].values == 0).mass, 0.0)
+        no_shut = loses ** (goal * len(seats))
+        return Series(rules, scoring, (1 / len(seats),) * len(seats), 1 - no_shut, ((goal, 1.0),))
     _check_length(scores, ending, goal)
     shares = np.array(list(_pots(scores, ending, goal)))
     # The same evening without its shut boxes has the chance that there is none.
