@@ -16,6 +16,7 @@ matplotlib.use("agg")
 
 def layout_faults(figure):
     """Words that overlap each other or leave the page."""
+    figure.draw_without_rendering()  # first, since the layout decides which ticks there are
     hidden = set()
     for ax in figure.axes:
         for axis in (ax.xaxis, ax.yaxis):
@@ -26,7 +27,6 @@ def layout_faults(figure):
                 if not ax.axison or place is None or not low - slack <= place <= high + slack:
                     hidden |= {tick.label1, tick.label2}
             hidden |= {t.label1 for t in axis.majorTicks[len(axis.get_majorticklocs()) :]}
-    figure.draw_without_rendering()
     boxes = [
         (text.get_text(), Text.get_window_extent(text).padded(-0.6))
         for text in figure.findobj(Text)

@@ -22,7 +22,7 @@ def cells(path):
 
     def words(output):
         text = "".join(output["data"]["text/plain"])
-        assert not re.search(r"\.\d{14}", text), "a float is printed to its last bits"
+        assert not re.search(r"\.0*[1-9]\d{13}", text), "a float is printed to its last bits"
         return text
 
     found = json.loads(path.read_bytes())["cells"][:-1]

@@ -44,9 +44,9 @@ def page():
         )
         faults = []
         page.on("pageerror", faults.append)
-        page.on(
+        page.on(  # a download aborts its request, and so does leaving a page that is still loading
             "requestfailed",
-            lambda request: "/downloads/" in request.url or faults.append(request.url),
+            lambda request: request.failure == "net::ERR_ABORTED" or faults.append(request.url),
         )
         yield page
         browser.close()
