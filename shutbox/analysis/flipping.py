@@ -25,6 +25,11 @@ def _evaluate(cards: int, dice: Dice, strategy: Any) -> flip.Solution:
     return (flip.evaluate if callable(strategy) else _named_play)(cards, dice, strategy)
 
 
+def _check_listed(cards: int) -> None:
+    if cards > LISTED_CARDS:
+        raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
+
+
 def _quick(best: flip.Solution) -> bool:
     """Whether the game has few enough states, and turns, to follow them all."""
     return best.cards <= LISTED_CARDS and best.expected_turns < min(2000, 1e7 / 2**best.cards)
@@ -97,8 +102,7 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
     """For each position where a card can be turned down: what the solution `best` `saves` by
     turning one `up` instead.
     """
-    if best.cards > LISTED_CARDS:
-        raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
+    _check_listed(best.cards)
     policy, (low, high), rows = best.policy(), best.bounds, list[tuple[Any, ...]]()
     values = {frozenset(up): float(best.value_of(up)) for up in [(), *policy.index]}
     for offer, picks in policy.items():
@@ -138,8 +142,7 @@ def slips(cards: int, dice: Dice, strategy: str) -> tuple[pd.DataFrame, int]:
     """For the flip game with this many `cards` and these `dice`: the positions in which a named
     `strategy` errs, as rows for `plot.boards` with the `cost` of each, highest first; and the
     number of positions with a choice. A position is a state and the cards on offer."""
-    if cards > LISTED_CARDS:
-        raise TooLarge(f"Listing every position is limited to {LISTED_CARDS} cards.")
+    _check_listed(cards)
     game, best = Game(cards, dice), best_play(cards, dice)
     right, chosen = (play.policy().to_numpy() for play in (best, _evaluate(cards, dice, strategy)))
     values = np.array([best.value_of(game.face_up(state)) for state in range(game.size)])

@@ -30,7 +30,8 @@ def exceptions(
     most, aim = whole("most", most), Aim(objective)
     if strategy == "random":
         raise ValueError("Random play has no usual move to make exceptions to. Name a fixed rule.")
-    (table := Table(rules)).check_size(purpose := "The search for exceptions")
+    table, purpose = Table(rules), "The search for exceptions"
+    table.check_size(purpose)  # before a strategy is solved or asked
     check_scoring(table, aim.scoring)
     policy = as_policy(table, strategy)
     play = _Play(Graph(policy.table, purpose), policy)

@@ -71,6 +71,10 @@ class Game:
     def face_up(self, state: int) -> tuple[int, ...]:
         return tuple(card for card in self.every_card if state >> (card - 1) & 1)
 
+    def neighbours(self) -> Array:
+        """The state that turning each card (rows) makes of each state."""
+        return np.arange(self.size) ^ (1 << np.arange(self.cards))[:, None]
+
     def check_listable(self, what: str, cure: str = "Use fewer cards, or flip.simulate.") -> None:
         if self.cards > limits.POLICY_CARDS:
             raise limits.TooLarge(

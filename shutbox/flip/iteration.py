@@ -160,8 +160,7 @@ def deviation(game: Game, turning: Array) -> float:
     squared surprises, and is found as the turns are, with those as the cost.
     """
     turns = _settled(game, fixed_step(game, turning))
-    neighbours = np.arange(game.size) ^ (1 << np.arange(game.cards))[:, None]
-    surprises = (turning * (1 + turns[neighbours] - turns) ** 2).sum(axis=0)
+    surprises = (turning * (1 + turns[game.neighbours()] - turns) ** 2).sum(axis=0)
     variance = _settled(game, fixed_step(game, turning, surprises))[game.start]
     # Each turn also waits for a throw that is not lost.
     return math.sqrt(variance + turns[game.start] * (1 - game.playable)) / game.playable

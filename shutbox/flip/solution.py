@@ -127,7 +127,7 @@ class Solution:
                 f"The distribution would run past {limits.LENGTHS:,} turns, which is the limit. "
                 "Use a larger tail, or flip.simulate."
             )
-        neighbours = np.arange(game.size) ^ (1 << np.arange(game.cards))[:, None]
+        neighbours = game.neighbours()
         arriving = np.take_along_axis(self._chooser.turning(), neighbours, axis=1) * game.playable
         mass = np.zeros(game.size)
         mass[game.start] = 1

@@ -86,8 +86,7 @@ class OwnChooser(Chooser):
     def _check_it_ends(self) -> None:
         game, turns = self.game, self.turning() > 0
         turns[:, 0] = False
-        states = np.arange(game.size)
-        neighbours = states ^ (1 << np.arange(game.cards))[:, None]
+        states, neighbours = np.arange(game.size), game.neighbours()
 
         def joined(found: Array, steps: Array) -> Array:
             while (more := ~found & (steps & found[neighbours]).any(axis=0)).any():

@@ -290,6 +290,12 @@ def is_box(values: Iterable[str]) -> bool:
     return not {"preset", *RULE_FIELDS}.isdisjoint(values)
 
 
+def values_of(rules: Rules) -> Values:
+    """The `rules` as parameters, but for the weights of the dice."""
+    words = {"tiles": tiles_value(rules), "dice": f"{rules.dice.count}d{rules.dice.sides}"}
+    return {name: getattr(rules, name) for name in RULE_FIELDS} | words
+
+
 def settle(values: Values) -> Values:
     """Check that one notebook's values fit together, and fill in what the preset decides."""
     settled = dict(values)
@@ -305,9 +311,7 @@ def settle(values: Values) -> Values:
         check_scoring(table := Table(rules), value_of(values, "scoring"))
         check_scoring(table, Aim(value_of(values, "objective")).scoring)
         _ = rules.one_die_answers  # so that a fault in a user's rule shows now
-        words = {"tiles": tiles_value(rules), "dice": f"{rules.dice.count}d{rules.dice.sides}"}
-        for name in set(RULE_FIELDS) & set(values):
-            settled[name] = words.get(name, getattr(rules, name))
+        settled |= {name: value for name, value in values_of(rules).items() if name in values}
     if seats := values.get("seats"):
         if value_of(values, "players") not in (len(seats), value_of({}, "players")):
             raise ValueError(

@@ -66,9 +66,7 @@ def command(rules: Rules, objective: str) -> str:
     def typed(rules: Rules) -> Values:
         dice = rules.dice
         weights = dice.weights and "|".join(",".join(map(str, die)) for die in dice.each)
-        values = {name: getattr(rules, name) for name in parameters.RULE_FIELDS}
-        values |= {"tiles": parameters.tiles_value(rules), "dice": f"{dice.count}d{dice.sides}"}
-        return values | {"weights": weights}
+        return parameters.values_of(rules) | {"weights": weights}
 
     usual, words = typed(Rules()) | {"objective": "win"}, ["shutbox", "play", "--real-dice"]
     for name, value in (typed(rules) | {"objective": objective}).items():

@@ -17,9 +17,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..game.aims import OBJECTIVES
 from ..game.reading import read_board, read_throw
 from ..game.rules import Move, Rules
-from ..game.scoring import SCORINGS, Scoring, check_scoring, scores
+from ..game.scoring import Scoring, check_scoring, scores
 from ..game.table import Table
 from ..support import limits
 from ..support.checks import flag, one_of
@@ -151,7 +152,7 @@ def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solu
         boards = table.every_board()
         costs = scores(table, objective, boards, rounded=not exact)
         return solve_for(table, objective, boards, costs)
-    if one_of("objective", objective, ("win", *SCORINGS)) == "win":
+    if one_of("objective", objective, OBJECTIVES) == "win":
         best, unit = minimise(table, partial(win_cost, table, -1), exact)
         return Solution(rules, objective, best, -unit)
     check_scoring(table, objective)

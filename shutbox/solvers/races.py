@@ -12,16 +12,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
 from ..support import limits
 from ..support.progress import progress
-from ..support.results import Array, Pairs, distribution, steady
+from ..support.results import Array, InRounds, Pairs
 from ..support.words import ordinal
 from .backward import Recursion
 from .policy import Best, Policy
@@ -32,26 +30,15 @@ MISS, FOR_EVER = -1.0, 1e100  # in place of a number of throws
 
 
 @dataclass(frozen=True, repr=False)
-class Race:
+class Race(InRounds):
     """How a race goes. `shares` holds each seat's chance of winning it."""
 
     rules: Rules
     shares: tuple[float, ...]
     _rounds: Pairs
 
-    @property
-    def rounds(self) -> "pd.Series[Any]":
-        """The chance that it ends in each round."""
-        return distribution(self._rounds, "rounds")
-
-    @property
-    def mean_rounds(self) -> float:
-        return math.fsum(rounds * chance for rounds, chance in self._rounds)
-
     def __repr__(self) -> str:
-        shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
-        length = f"{steady(self.mean_rounds):.4g} rounds"
-        return f"<Race won by seat: {shares}; {length}, not sampled ({self.rules})>"
+        return f"<Race won by seat: {self._in_words()} ({self.rules})>"
 
 
 def race(rules: Rules, strategies: Sequence[Strategy]) -> Race:
@@ -65,10 +52,10 @@ def race(rules: Rules, strategies: Sequence[Strategy]) -> Race:
     """
     seats, table = read_seats(strategies, "quickest"), Table(rules)
     table.check_size("A race")
-    players = {
-        seat: _Player(_quickest(table) if seat == "quickest" else as_policy(table, seat), place)
-        for seat, place in {seat: seats.index(seat) for seat in seats}.items()
-    }
+    players = {}
+    for seat in dict.fromkeys(seats):  # like seats are followed once
+        policy = _quickest(table) if seat == "quickest" else as_policy(table, seat)
+        players[seat] = _Player(policy, seats.index(seat))
     most = min(limits.ROUNDS, limits.RACE_STEPS // sum(len(p.chances) for p in players.values()))
     shares, lengths, before = np.zeros(len(seats)), [], np.ones(len(seats))
     for played in progress("Racing", iter(range(1, most + 1))):
@@ -76,7 +63,8 @@ def race(rules: Rules, strategies: Sequence[Strategy]) -> Race:
         shut, left = np.array([thrown[seat] for seat in seats]).T
         won = [shut[n] * left[:n].prod() * before[n + 1 :].prod() for n in range(len(seats))]
         shares, before = shares + won, left
-        lengths += [(played, min(float(sum(won)), 1.0))] * bool(sum(won))
+        if ends := float(sum(won)):
+            lengths.append((played, min(ends, 1.0)))
         if left.prod() < TAIL:
             return Race(rules, tuple(shares.clip(0, 1).tolist()), tuple(lengths))
     raise limits.TooLarge(

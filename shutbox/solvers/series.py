@@ -22,7 +22,7 @@ from ..game.table import Table
 from ..support import limits
 from ..support.checks import whole
 from ..support.progress import progress
-from ..support.results import Array, Pairs, distribution, steady
+from ..support.results import Array, InRounds, Pairs
 from .evaluation import evaluate
 from .scoreboard import watch_scoreboard
 from .strategies import Strategy, read_seats
@@ -33,7 +33,7 @@ _NODES, _WEIGHTS = (np.array(np.polynomial.legendre.leggauss(4)) + np.array([[1]
 
 
 @dataclass(frozen=True, repr=False)
-class Series:
+class Series(InRounds):
     """How an evening goes. `anyone_shuts` is the chance that some game of it shuts the box."""
 
     rules: Rules
@@ -42,19 +42,8 @@ class Series:
     anyone_shuts: float
     _rounds: Pairs
 
-    @property
-    def rounds(self) -> "pd.Series[Any]":
-        """The chance of each number of rounds."""
-        return distribution(self._rounds, "rounds")
-
-    @property
-    def mean_rounds(self) -> float:
-        return math.fsum(rounds * chance for rounds, chance in self._rounds)
-
     def __repr__(self) -> str:
-        shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
-        length = f"{steady(self.mean_rounds):.4g} rounds"
-        return f"<Shares by seat: {shares}; {length}, not sampled ({self.rules})>"
+        return f"<Shares by seat: {self._in_words()} ({self.rules})>"
 
 
 @dataclass(frozen=True, eq=False)  # like seats share one, and so are followed once

@@ -1,5 +1,6 @@
 """What the sampled and exact results share: distributions, intervals and ties."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -60,6 +61,26 @@ class SampledMean:
 
     def __float__(self) -> float:
         return self.mean
+
+
+class InRounds:
+    """What an evening and a race have in common: a share for each seat, and a length."""
+
+    shares: tuple[float, ...]
+    _rounds: Pairs
+
+    @property
+    def rounds(self) -> "pd.Series[Any]":
+        """The chance of each number of rounds."""
+        return distribution(self._rounds, "rounds")
+
+    @property
+    def mean_rounds(self) -> float:
+        return math.fsum(rounds * chance for rounds, chance in self._rounds)
+
+    def _in_words(self) -> str:
+        shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
+        return f"{shares}; {steady(self.mean_rounds):.4g} rounds, not sampled"
 
 
 def steady(value: SupportsFloat) -> float:
