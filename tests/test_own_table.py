@@ -3,11 +3,13 @@
 import re
 from functools import cache
 
+import matplotlib.pyplot as plt
 import pytest
 from reader import Reader
 
-from shutbox import Dice, Rules, evaluate, match, moves, race, series, solve
+from shutbox import Dice, Rules, evaluate, match, moves, plot, race, series, solve
 from shutbox.analysis import strategies
+from shutbox.analysis.improvements import as_boards
 from shutbox.play import play
 from shutbox.run import lookup
 
@@ -166,3 +168,14 @@ def test_a_run_with_an_aim_stakes_and_seats(cli, tmp_path):
     assert cli("run", "-f", "A/run.json", "--out", "B")[1].replace("B", "A") == out.replace(
         "B", "A"
     )
+
+
+def test_a_sheet_without_room_for_every_opening():
+    rules = Rules(6, "2d10", move="any_operation")
+    sheet = strategies.cheat_sheet(rules, objective="sum")
+    ax = plot.cheat_sheet(sheet.words, sheet.openings, as_boards(sheet.exceptions), rules)
+    plt.close(ax.figure)
+    assert any(f"({len(sheet.openings)} of 55)" in text.get_text() for text in ax.texts)
+    first = [row.throw for row in sheet.exceptions.itertuples() if row.board == rules.board]
+    assert first and not set(first) & set(sheet.openings["label"])
+    assert by_the_words(rules, "sum", sheet, whole=True) == pytest.approx(sheet.value)

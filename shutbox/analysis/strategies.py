@@ -283,16 +283,19 @@ def cheat_sheet(
     row = as_policy(table, player := top["player"]).dice(np.array([table.start]))[0]
     first = openings(rules, objective, rules.dice.only(rules.dice_counts[row]))
     offers = first["throw"].map(table.offer_of.get)
-    first = first[~offers.isin(offers[OPENINGS:])]  # throws that are alike stay or go together
+    fits = ~offers.isin(offers[OPENINGS:])  # throws that are alike stay or go together
+    first, labels = first[fits], offer_labels(table)
+    first.attrs["out_of"] = len(fits)
     pairs = zip(first["throw"], first["move"], strict=True)
     player = replace(player, moves=tuple((rules.board, throw, m) for throw, m in pairs if m))
 
     found = pd.DataFrame(columns=["board", "throw", "usual", "better"])
     if table.board_count <= limits.LISTED_BOARDS:
         found = exceptions(rules, player, EXCEPTIONS, objective)
-        found = found.loc[[board != rules.board for board in found["board"]]]
+        # On the full box, only a throw that the openings leave out can have an exception.
+        unlisted = found["throw"].isin([labels[offer] for offer in offers[~fits]])
+        found = found[unlisted | np.array([board != rules.board for board in found["board"]], bool)]
         found = found.drop_duplicates(["board", "throw"], keep="last")
-    labels = offer_labels(table)
     throws = {labels[offer]: throw for throw, offer in table.offer_of.items()}
     learned = list(zip(found["board"], found["throw"], found["better"], strict=True))
     moves = tuple((board, throws[label], move) for board, label, move in learned if label)

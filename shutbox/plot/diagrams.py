@@ -73,7 +73,8 @@ def cheat_sheet(
     pairs = zip(openings["label"], openings["move"], strict=True)
     first = [f"{label} → {summed(move) or 'none'}" for label, move in pairs][:36]
     across = max(1, 72 // (max(map(len, first), default=0) + 3))
-    some = f" ({len(first)} of {len(openings)})" if len(first) < len(openings) else ""
+    out_of = openings.attrs.get("out_of", len(openings))  # more, if they come already cut short
+    some = f" ({len(first)} of {out_of})" if len(first) < out_of else ""
     parts = {
         "The rules": [[line] for line in textwrap.wrap(f"T{str(rules)[1:]}.", 76)],
         "What to shut": [[line] for line in textwrap.wrap(advice, 76)],
