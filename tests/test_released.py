@@ -14,7 +14,8 @@ NOTEBOOKS = [(release, notebook) for release in NAMES for notebook in NAMES[rele
 IMPORTS = {
     "": "PRESETS SCORINGS STRATEGIES Back Dice Rules TooLarge branches evaluate exceptions flip "
     "match moves sample_winnable simulate solve survey winnable winnable_by_first_throw "
-    "winning_line fairness read_log review series",
+    "winning_line fairness read_log review series race",
+    ".analysis.strategies": "best_advice cheat_sheet compare",
     ".plot": "COLOURS bars boards cheat_sheet dots form heat histograms intervals label lines look "
     "states tree whiskers",
     ".dice": "Dice",

@@ -359,7 +359,12 @@ def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_p
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("release", "words"), [("391e9a6", ["1"]), ("44b312a", ["1", "8", "-p", "log", "games.csv"])]
+    ("release", "words"),
+    [
+        ("391e9a6", ["1"]),
+        ("44b312a", ["1", "8", "-p", "log", "games.csv"]),
+        ("8200d0e", ["1", "7", "-p", "seats", "win,random", "-p", "out_at", "30"]),
+    ],
 )
 def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path, release, words):
     archive = subprocess.run(["git", "archive", release], cwd=ROOT, capture_output=True)
