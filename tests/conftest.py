@@ -1,12 +1,15 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run side by side
 os.environ["SHUTBOX_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "shutbox")
+
+import pandas as pd
 
 from shutbox import Back, Dice, Rules
 from shutbox.cli import main
@@ -66,3 +69,63 @@ def cli(capsys, tmp_path, monkeypatch):
         return main([str(arg) for arg in args]), *capsys.readouterr()
 
     return call
+
+
+REPORTING = """
+import os, sys, time
+from shutbox import solve
+from shutbox.report import draw
+from shutbox.report.notebook import Report
+report = Report("mine", globals())
+figure, ax = draw.canvas()
+report.figure(f"tiles_{report.rules.tiles[-1]}", figure, "A <b>title</b>", "100% & more")
+if mode == "hang":
+    open("pid", "w").write(str(os.getpid()))
+    time.sleep(300)
+if mode == "crash":
+    os._exit(1)
+assert tiles != 5, "five is unlucky"
+report.headline("optimal", solve(report.rules).value, "Perfect play wins")
+report.finish()
+"""
+
+
+@pytest.fixture
+def mine(tmp_path):
+    parameters = 'tiles = 3\none_die = None\nmode = "a=b"  # x = y\nformats = "svg"'
+    return write_notebook(tmp_path / "mine.ipynb", parameters, REPORTING)
+
+
+CLEAN = """player,game,die 1,die 2,shut
+Zoë,1,4,5,2 3 4
+Zoë,1,1,1,
+NA,1,6,6,3 9
+NA,1,2,6,8
+NA,1,3,4,7
+NA,1,5,6,5 6
+NA,1,2,2,4
+NA,1,3,,1 2
+Zoë,2,1,2,3
+"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="log.csv"):
+        path = tmp_path / name
+        if name.endswith(".xlsx"):
+            pd.DataFrame(content).to_excel(path, header=False, index=False)
+        else:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+def peak_memory(call):
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,179 +1,19 @@
-"""`shutbox run` and `shutbox sweep`, on tiny notebooks of a user's own."""
+"""`shutbox run`, on tiny notebooks of a user's own."""
 
-import errno
 import html
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
-import time
-from functools import partial
 from pathlib import Path
 
 import nbformat
-import pandas as pd
 import pytest
-from conftest import COMMAND, ROOT, quick_and_slow, shutbox, snapshot, write_notebook
+from conftest import ROOT, shutbox, snapshot, write_notebook
 
 from shutbox.report import notebook_file
-from shutbox.run import catalogue, folder, launcher
-
-REPORTING = """
-import os, sys, time
-from shutbox import solve
-from shutbox.report import draw
-from shutbox.report.notebook import Report
-report = Report("mine", globals())
-figure, ax = draw.canvas()
-report.figure(f"tiles_{report.rules.tiles[-1]}", figure, "A <b>title</b>", "100% & more")
-if mode == "hang":
-    open("pid", "w").write(str(os.getpid()))
-    time.sleep(300)
-if mode == "crash":
-    os._exit(1)
-assert tiles != 5, "five is unlucky"
-report.headline("optimal", solve(report.rules).value, "Perfect play wins")
-report.finish()
-"""
-
-
-@pytest.fixture
-def mine(tmp_path):
-    parameters = 'tiles = 3\none_die = None\nmode = "a=b"  # x = y\nformats = "svg"'
-    return write_notebook(tmp_path / "mine.ipynb", parameters, REPORTING)
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("waited two minutes in vain")
-
-
-def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] not in ("", "Z")
-
-
-def test_a_rerun_leaves_nothing_stale_and_nothing_of_the_users_is_lost(cli, mine, tmp_path):
-    out = tmp_path / "my {odd} folder"
-    own = {"notes.txt": b"1", "figures/mine/sketch.png": b"2", "data/x.csv": b"3"}
-    for name, content in own.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
-    code, printed, _ = cli("run", mine, "--out", out)
-    assert code == 0 and "Perfect play wins" in printed and "index.html" in printed
-    (out / "macros.tex").write_text("edited")
-    assert cli("run", mine, "-p", "tiles", 4, "--out", out)[0] == 0
-    files = snapshot(out)
-    assert own.items() <= files.items() and files["macros.edited.tex"] == b"edited"
-    assert "figures/mine/tiles_4.svg" in files and "figures/mine/tiles_3.svg" not in files
-    for page in ("index.html", "mine.html"):
-        assert b"A &lt;b&gt;title" in files[page] and b"<b>title" not in files[page]
-
-
-@pytest.mark.parametrize("name", ["index.html", "figures/mine/tiles_3.svg", "data"])
-def test_a_users_file_in_the_way_stops_the_run(cli, mine, tmp_path, name):
-    (tmp_path / "out" / name).parent.mkdir(parents=True)
-    (tmp_path / "out" / name).write_text("mine")
-    code, _, err = cli("run", mine, "--out", "out")
-    assert code == 2 and "shutbox did not write it" in err
-    assert snapshot(tmp_path / "out") == {name: b"mine"}
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"), [(("tiles", 5), "five is unlucky"), (("mode", "crash"), "kernel died")]
-)
-def test_a_failure_keeps_the_earlier_results_and_the_failed_notebook(
-    cli, mine, tmp_path, change, cause
-):
-    cli("run", mine, "--out", "out")
-    before = snapshot(tmp_path / "out")
-    code, _, err = cli("run", mine, "-p", *change, "--out", "out")
-    after = snapshot(tmp_path / "out")
-    assert code == 1 and "mine failed" in err and cause in err and "Traceback" not in err
-    assert b"injected-parameters" in after.pop("failed/mine.ipynb") and after == before
-    cli("run", mine, "--out", "out")
-    assert snapshot(tmp_path / "out") == before
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", quick_and_slow(["SIGKILL", "SIGINT", "SIGTERM"], 1))
-def test_a_stopped_run_keeps_the_earlier_results_and_leaves_no_kernel(cli, mine, tmp_path, name):
-    cli("run", mine, "--out", "out")
-    before, pid = snapshot(tmp_path / "out"), tmp_path / "pid"
-    args = ["run", "mine.ipynb", "-p", "mode", "hang", "-p", "tiles", "4", "--out", "out"]
-    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # as a background job does not
-    run = subprocess.Popen(
-        [*COMMAND, *args], cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=hears
-    )
-    wait_until(lambda: pid.exists() and pid.read_text())
-    assert alive(pid.read_text())
-    run.send_signal(getattr(signal, name))
-    assert "Traceback" not in run.communicate(timeout=120)[1] and run.returncode != 0
-    wait_until(lambda: not alive(pid.read_text()))
-    assert snapshot(tmp_path / "out") == before
-    assert cli("run", mine, "--out", "out")[0] == 0 and snapshot(tmp_path / "out") == before
-
-
-def stage(out, **files):
-    for name, text in files.items():
-        (out.stage / name).write_text(text)
-    out.publish()
-
-
-def test_publishing_that_was_cut_short_is_completed_by_the_next_run(tmp_path):
-    killed = """
-import os, sys
-from pathlib import Path
-from shutbox.run.folder import Folder
-out, replace = Folder(Path(sys.argv[1]), print), os.replace
-os.replace = lambda a, b: os._exit(9) if Path(b).name == "b" else replace(a, b)
-with out.claimed():
-    for name in "ab":
-        (out.stage / name).write_text(name)
-    out.publish()
-"""
-    assert subprocess.run([sys.executable, "-c", killed, tmp_path]).returncode == 9
-    assert snapshot(tmp_path) == {"a": b"a"}
-    with folder.Folder(tmp_path, print).claimed():
-        assert snapshot(tmp_path) == {"a": b"a", "b": b"b"}
-
-
-def test_a_file_that_another_program_holds_leaves_the_earlier_run_whole(tmp_path, monkeypatch):
-    out, replace = folder.Folder(tmp_path, print), os.replace
-    with out.claimed():
-        stage(out, a="1", b="1", gone="1", locked="1")
-    (tmp_path / "b").write_text("edited")
-    before = snapshot(tmp_path)
-
-    def as_on_windows(*paths):
-        if tmp_path / "locked" in paths:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        replace(*paths)
-
-    with monkeypatch.context() as patch, out.claimed():
-        patch.setattr(os, "replace", as_on_windows)
-        with pytest.raises(PermissionError, match=r"close it.*locked"):
-            stage(out, a="2", b="2", c="2", locked="2")
-    with out.claimed():
-        assert snapshot(tmp_path) == before
-
-
-@pytest.mark.slow
-def test_two_runs_at_once_do_not_mix(mine, tmp_path):
-    args = [*COMMAND, "run", "mine.ipynb", "--out", "out", "-p", "tiles"]
-    runs = [subprocess.Popen([*args, tiles], cwd=tmp_path) for tiles in "46"]
-    assert [run.wait() for run in runs] == [0, 0]
-    files = snapshot(tmp_path / "out")
-    tiles = json.loads(files["run.json"])["parameters"]["tiles"]
-    assert [name for name in files if re.match("figures.*svg", name)] == [
-        f"figures/mine/tiles_{tiles}.svg"
-    ]
-    assert json.loads(files["data/mine/results.json"])["parameters"]["tiles"] == tiles
+from shutbox.run import catalogue, launcher
 
 
 def test_a_plain_notebook_runs_in_this_python_whatever_kernels_are_registered(
@@ -198,31 +38,10 @@ def test_a_plain_notebook_runs_in_this_python_whatever_kernels_are_registered(
     )
 
 
-def test_an_earlier_notebook_stays_only_while_the_rules_agree(cli, mine, tmp_path):
-    other = tmp_path / "other.ipynb"
-    other.write_bytes(mine.read_bytes())
-    cli("run", mine, "--out", "out")
-    cli("run", other, "--out", "out")
-    both = snapshot(tmp_path / "out")
-    assert b"mine.html" in both["index.html"] and b"other.html" in both["mine.html"]
-    assert "Removing the earlier mine" in cli("run", other, "-p", "tiles", 4, "--out", "out")[2]
-    assert not [name for name in snapshot(tmp_path / "out") if "mine" in name]
-
-
 def test_a_run_of_the_users_notebook_repeats_from_its_record(cli, mine, tmp_path):
     cli("run", mine, "-p", "tiles", 4)
     assert cli("run", "-f", "runs/tiles-4/run.json", "--out", "again")[0] == 0
     assert snapshot(tmp_path / "again") == snapshot(tmp_path / "runs" / "tiles-4")
-
-
-def test_a_sweep_reports_a_failed_point_and_keeps_the_rest(cli, mine, tmp_path):
-    over = ["--over", "tiles", "[2]", 5, "--over", "one_die", "never,always"]
-    code, _, err = cli("sweep", mine, *over, "--out", "out")
-    assert code == 1 and "no result for tiles 5, one_die never" in err
-    table = pd.read_csv(tmp_path / "out" / "sweep.csv")
-    assert table["one_die"].tolist() == ["never", "always"]
-    assert table["value"].tolist() == pytest.approx([1 / 36, 1 / 6])
-    assert {"sweep.svg", "sweep.tex", "index.html"} <= snapshot(tmp_path / "out").keys()
 
 
 @pytest.mark.slow
@@ -285,17 +104,6 @@ def test_own_values_and_the_files_beside_a_notebook_repeat_from_the_record(cli, 
     assert snapshot(tmp_path / "B") == snapshot(tmp_path / "A")
 
 
-def test_a_run_and_a_sweep_do_not_replace_each_other(cli, mine, tmp_path):
-    commands = {"A": ["run", mine], "B": ["sweep", mine, "--over", "tiles", 3]}
-    for out, command in commands.items():
-        assert cli(*command, "--out", out)[0] == 0
-    before = snapshot(tmp_path)
-    for out, command in zip("BA", commands.values(), strict=True):
-        code, _, err = cli(*command, "--out", out)
-        assert code == 2 and "Choose another folder" in err
-    assert snapshot(tmp_path) == before
-
-
 def test_other_notebooks_beside_the_built_in_ones_are_not_among_them(cli, tmp_path, monkeypatch):
     for name in "01_dice", "01_dice-Copy1", "Untitled":
         (tmp_path / f"{name}.ipynb").write_bytes(
@@ -305,41 +113,11 @@ def test_other_notebooks_beside_the_built_in_ones_are_not_among_them(cli, tmp_pa
     assert cli("list")[0] == 0 and [notebook.name for notebook in catalogue.find([])] == ["01_dice"]
 
 
-def test_a_full_disk_is_named_and_is_no_bad_input(cli, mine, tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    monkeypatch.setattr(Path, "write_bytes", full)
-    code, _, err = cli("run", mine, "--out", "out")
-    assert code == 1 and "disk is full" in err and "Errno" not in err
-    assert not snapshot(tmp_path / "out")
-
-
 @pytest.mark.slow
 def test_kernels_also_start_without_forking(cli, mine, monkeypatch):
     monkeypatch.setattr(launcher, "FORKS", False)
     assert cli("run", mine, "--out", "out")[0] == 0
     assert "kernel died" in cli("run", mine, "-p", "mode", "crash", "--out", "out")[2]
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(os.name != "posix", reason="needs a limit on open files")
-def test_a_sweep_on_many_cores_with_few_open_files_and_no_font_cache(mine, tmp_path):
-    script = """
-import os, resource, sys
-resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
-os.sched_getaffinity = lambda _: range(12)
-from shutbox.cli import main
-sys.exit(main(["sweep", "mine.ipynb", "--over", "mode", *map(str, range(30)), "--out", "out"]))
-"""
-    environment = os.environ | {"MPLCONFIGDIR": str(tmp_path / "fresh")}
-    assert (
-        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment).returncode
-        == 0
-    )
-    files = snapshot(tmp_path / "out")
-    assert sum(name.endswith("/run.json") for name in files) == 30
-    assert not any(b"font cache" in content for content in files.values())
 
 
 def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_path):
@@ -400,23 +178,6 @@ print(matplotlib.rcParams["font.size"], len(read_log(report["log"])))"""
     assert printed(tmp_path / "B") == "9.0 1" and snapshot(tmp_path / "B") == snapshot(
         tmp_path / "A"
     )
-
-
-def test_a_sweep_keeps_files_of_one_name_apart(cli, tmp_path):
-    code = """from shutbox import read_log
-from shutbox.report.notebook import begin
-report = begin("own", globals())
-report.headline("throws", len(read_log(report["log"])), "Throws", str)
-report.finish()"""
-    write_notebook(tmp_path / "own.ipynb", "log = None\nformats = 'svg'", code)
-    for day, text in {"mon": "3,4\n", "tue": "3,4\n5,6\n"}.items():
-        (tmp_path / day).mkdir()
-        (tmp_path / day / "games.csv").write_text(text)
-    over = ["--over", "log", "mon/games.csv", tmp_path / "tue/games.csv"]
-    assert cli("sweep", "own.ipynb", *over, "--out", "S")[0] == 0
-    table = pd.read_csv(tmp_path / "S" / "sweep.csv")
-    assert table[["log", "value"]].values.tolist() == [["mon-games.csv", 1], ["tue-games.csv", 2]]
-    assert len(list(tmp_path.glob("S/*/inputs/*-games.csv"))) == 2
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from conftest import ROOT, shutbox
 
-NAMES = json.loads((ROOT / "tests" / "released_names.json").read_bytes())
+NAMES = json.loads((ROOT / "tests" / "project" / "released_names.json").read_bytes())
 NOTEBOOKS = [(release, notebook) for release in NAMES for notebook in NAMES[release]]
 IMPORTS = {
     "": "PRESETS SCORINGS STRATEGIES Back Dice Rules TooLarge branches evaluate exceptions flip "

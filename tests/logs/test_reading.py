@@ -1,38 +1,20 @@
-"""Logs as people save them, the review of their games, and the test of their dice."""
+"""Logs as people save them."""
 
 import datetime
 import itertools
-import json
-import math
-import re
-import shlex
 import zipfile
-from collections import Counter
-from itertools import product
 
-import brute
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from conftest import quick_and_slow, rules_of, snapshot
+from conftest import CLEAN
 
-from shutbox import Rules, TooLarge, evaluate, fairness, read_log, review, solve
-from shutbox.analysis import bias, luck
+from shutbox import Rules, TooLarge, read_log, review
 from shutbox.support import limits
 
 PUB = Rules()
-CLEAN = """player,game,die 1,die 2,shut
-Zoë,1,4,5,2 3 4
-Zoë,1,1,1,
-NA,1,6,6,3 9
-NA,1,2,6,8
-NA,1,3,4,7
-NA,1,5,6,5 6
-NA,1,2,2,4
-NA,1,3,,1 2
-Zoë,2,1,2,3
-"""
+
+
 ROWS = [line.split(",") for line in CLEAN.splitlines()]
 SAVED = {
     "semicolons": CLEAN.replace(",", ";")
@@ -73,19 +55,6 @@ SAVED = {
     .encode(),
     "pasted": CLEAN.replace("Zoë,2", ",".join(ROWS[0]) + "\nZoë,2").encode(),
 }
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="log.csv"):
-        path = tmp_path / name
-        if name.endswith(".xlsx"):
-            pd.DataFrame(content).to_excel(path, header=False, index=False)
-        else:
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return save
 
 
 @pytest.mark.parametrize("form", SAVED)
@@ -157,98 +126,6 @@ def test_a_log_past_a_limit(saved, limit, monkeypatch):
     monkeypatch.setattr(limits, limit, 8)
     with pytest.raises(TooLarge, match="the limit is 8"):
         read_log(saved(CLEAN))
-
-
-def test_games_are_found_without_numbers_and_an_unfinished_one_is_no_loss(saved):
-    log = read_log(saved(CLEAN))
-    reviewed = review(PUB, log.drop(columns="game"))
-    pd.testing.assert_frame_equal(reviewed, review(PUB, log))
-    assert luck.games_in(reviewed)["outcome"].tolist() == ["lost", "won", "unfinished"]
-    zoe = luck.standings(PUB, reviewed).loc["Zoë"]
-    assert (zoe["games"], zoe["unfinished"]) == (1, 1)
-    assert zoe["expected"] + zoe["luck"] + zoe["skill"] == pytest.approx(0, abs=1e-15)
-    assert luck.costliest(PUB, reviewed)["move"][:2].tolist() == [(2, 3, 4), (9,)]
-
-
-@pytest.mark.parametrize("seed", quick_and_slow(range(60), 8))
-def test_luck_and_skill_add_up_to_the_result(seed):
-    box = brute.random_box(seed)
-    rules = rules_of(box)
-    log = luck.simulated_log(rules, {"a": "random", "b": "worst"}, 20, seed)
-    for objective in "win", "count":
-        reviewed = review(rules, log, objective)
-        start = solve(rules, objective).value
-        for _, game in reviewed.groupby(["player", "game"]):
-            left = len(game["board"].iloc[-1]) - len(game["shut"].iloc[-1])
-            result = left if objective == "count" else not left
-            assert result - start == pytest.approx(
-                game["luck"].sum() + game["skill"].sum(), abs=1e-11
-            )
-        assert (reviewed["skill"] <= 0 if objective == "win" else reviewed["skill"] >= 0).all()
-
-
-def test_mean_skill_approaches_the_exact_loss_and_luck_has_its_spread():
-    names, games = ["optimal", "highest", "random"], 4000
-    reviewed = review(PUB, luck.simulated_log(PUB, {name: name for name in names}, games, 1))
-    each, totals = luck.games_in(reviewed), luck.standings(PUB, reviewed)
-    for name in names:
-        loss, own = evaluate(PUB, name).win_probability - solve(PUB).value, each.loc[name]
-        assert abs(own["skill"].mean() - loss) <= 4 * own["skill"].sem() + 1e-15
-        assert totals["spread"][name] == pytest.approx(own["luck"].std() * games**0.5, rel=0.12)
-    assert totals["skill"]["optimal"] == 0 and (totals["z"].abs() < 4).all()
-
-
-def test_wolfs_dice():
-    white, red = [3246, 3449, 2897, 2841, 3635, 3932], [3407, 3631, 3176, 2916, 3448, 3422]
-    tests = {"white": fairness(counts=white), "red": fairness(np.repeat(range(1, 7), red))}
-    assert [round(test.statistic, 2) for test in tests.values()] == [270.96, 94.19]
-    assert tests["red"].counts.tolist() == red and "not fair" in bias.verdict(tests["red"])
-    chance, low, high = bias.win_chance(PUB, tests)
-    assert chance == pytest.approx(0.100135878207) and solve(PUB).value < low < chance < high
-    assert fairness(counts=[9, 2]).p_value == pytest.approx(2 * (1 + 11 + 55) / 2**11)
-    assert fairness(counts=[220, 200, 180]).p_value == pytest.approx(math.exp(-4 / 2))
-
-
-@pytest.mark.parametrize("faces", [[1], [1, 1, 1], [1, 2, 2, 4, 4], [3, 3, 3, 3, 1, 2]])
-def test_a_handful_of_throws_is_counted_and_not_approximated(faces, monkeypatch):
-    def spread(throws):
-        return sum(count**2 for count in Counter(throws).values())
-
-    every = list(product(range(1, 5), repeat=len(faces)))
-    expected = sum(spread(throws) >= spread(faces) for throws in every) / len(every)
-    assert fairness(faces, 4).p_value == pytest.approx(expected)
-    monkeypatch.setattr(bias, "EXACT_STEPS", 0)
-    sampled = fairness(faces, 4)
-    assert sampled.method == "sampled" and sampled.p_value == pytest.approx(expected, abs=0.006)
-
-
-def test_the_whole_job_from_a_relative_path_and_again_from_its_record(cli, saved, tmp_path):
-    name = r"=<b>$x$_&#1 \(y\) σ"
-    path = saved(CLEAN.replace("Zoë", name), "my class.csv")
-    assert (
-        cli("run", "your_games", "-p", "log", path.name, "-p", "formats", "svg", "--out", "A")[0]
-        == 0
-    )
-    files = snapshot(tmp_path / "A")
-    results = json.loads(files["data/08_your_games/results.json"])["results"]
-    assert [results[key] for key in ("games", "unfinished", "won")] == [2, 1, 1]
-    assert r"=&lt;b&gt;$x$_&amp;#1 \(y\) σ" in files["08_your_games.html"].decode().replace(
-        "&#92;", "\\"
-    )
-    assert b"$x$" in files["figures/08_your_games/luck_and_skill.svg"]
-    assert f"'{name}" in files["data/08_your_games/players.csv"].decode()
-    path.unlink()
-    assert (
-        cli("run", "-f", "A/run.json", "--out", "B")[0] == 0 and snapshot(tmp_path / "B") == files
-    )
-
-
-@pytest.mark.slow
-def test_throws_alone_get_the_dice_section_alone(cli, saved, tmp_path):
-    path = saved("\n".join(map(str, [*range(1, 21)] * 10)))
-    assert "line 7: a die with 6 sides cannot show 7" in cli("run", "8", "-p", "log", path)[2]
-    assert cli("run", "8", "-p", "log", path, "-p", "dice", "d20", "--out", "A")[0] == 0
-    assert {p.stem for p in tmp_path.glob("A/figures/*/*.png")} == {"faces", "blank_log"}
 
 
 def test_a_formula_that_failed_is_no_face(saved):
@@ -351,38 +228,3 @@ def test_an_odd_workbook_is_read_or_says_how_to_save_it(saved, tmp_path, part, o
         assert len(read_log(odd)) == 9
     except ValueError as error:
         assert not read and "save it as CSV" in str(error)
-
-
-def test_dice_that_are_written_in_order_are_pooled():
-    rng, alarms = np.random.default_rng(1), 0
-    for _ in range(40):
-        throws = rng.integers(1, 7, (30, 2))
-        log = pd.DataFrame(np.sort(throws)[:, ::-1], columns=["die_1", "die_2"])
-        [test] = (tests := bias.dice_of(PUB, log)).values()
-        assert sum(test.weights) == 60 and "higher face is written first" in bias.findings(
-            log, tests
-        )
-        assert len(bias.dice_of(PUB, pd.DataFrame(throws, columns=log.columns))) == 2
-        alarms += test.p_value < 0.05
-    assert alarms < 8
-    with pytest.raises(ValueError, match="cannot show 7"):
-        fairness(np.array([1, 7]))
-
-
-def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
-    text = CLEAN.replace("die 1,die 2,shut", "Red,White,shut,Mood") + "小明,1,1,2,3\n"
-    words = ["run", "8", "-p", "log", saved(text), "-p", "formats", "svg", "--out", "A"]
-    code, _, err = cli(*words)
-    assert code == 2
-    code, out, _ = cli(*words, *shlex.split(re.search(r"as in: (.*) \(in", err)[1]))
-    page = (tmp_path / "A" / "08_your_games.html").read_text("utf-8")
-    for said in out, page:
-        assert (
-            "dice from “Red” and “White”" in said
-            and "“Mood”" in said
-            and "cannot draw 小明" in said
-        )
-    assert page.index("The luck was<") < page.index("How do you tell luck")
-    table = (tmp_path / "A/data/08_your_games/players.md").read_text("utf-8")
-    assert "| Player | Luck | Skill |" in table and "| 小明 | – | – | – | 0 |" in table
-    assert cli("run", "-f", "A/run.json", "--out", "B")[1].count("“White”") == 1

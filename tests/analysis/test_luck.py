@@ -1,0 +1,50 @@
+"""The review of logged games."""
+
+import brute
+import pandas as pd
+import pytest
+from conftest import CLEAN, quick_and_slow, rules_of
+
+from shutbox import Rules, evaluate, read_log, review, solve
+from shutbox.analysis import luck
+
+PUB = Rules()
+
+
+def test_games_are_found_without_numbers_and_an_unfinished_one_is_no_loss(saved):
+    log = read_log(saved(CLEAN))
+    reviewed = review(PUB, log.drop(columns="game"))
+    pd.testing.assert_frame_equal(reviewed, review(PUB, log))
+    assert luck.games_in(reviewed)["outcome"].tolist() == ["lost", "won", "unfinished"]
+    zoe = luck.standings(PUB, reviewed).loc["Zoë"]
+    assert (zoe["games"], zoe["unfinished"]) == (1, 1)
+    assert zoe["expected"] + zoe["luck"] + zoe["skill"] == pytest.approx(0, abs=1e-15)
+    assert luck.costliest(PUB, reviewed)["move"][:2].tolist() == [(2, 3, 4), (9,)]
+
+
+@pytest.mark.parametrize("seed", quick_and_slow(range(60), 8))
+def test_luck_and_skill_add_up_to_the_result(seed):
+    box = brute.random_box(seed)
+    rules = rules_of(box)
+    log = luck.simulated_log(rules, {"a": "random", "b": "worst"}, 20, seed)
+    for objective in "win", "count":
+        reviewed = review(rules, log, objective)
+        start = solve(rules, objective).value
+        for _, game in reviewed.groupby(["player", "game"]):
+            left = len(game["board"].iloc[-1]) - len(game["shut"].iloc[-1])
+            result = left if objective == "count" else not left
+            assert result - start == pytest.approx(
+                game["luck"].sum() + game["skill"].sum(), abs=1e-11
+            )
+        assert (reviewed["skill"] <= 0 if objective == "win" else reviewed["skill"] >= 0).all()
+
+
+def test_mean_skill_approaches_the_exact_loss_and_luck_has_its_spread():
+    names, games = ["optimal", "highest", "random"], 4000
+    reviewed = review(PUB, luck.simulated_log(PUB, {name: name for name in names}, games, 1))
+    each, totals = luck.games_in(reviewed), luck.standings(PUB, reviewed)
+    for name in names:
+        loss, own = evaluate(PUB, name).win_probability - solve(PUB).value, each.loc[name]
+        assert abs(own["skill"].mean() - loss) <= 4 * own["skill"].sem() + 1e-15
+        assert totals["spread"][name] == pytest.approx(own["luck"].std() * games**0.5, rel=0.12)
+    assert totals["skill"]["optimal"] == 0 and (totals["z"].abs() < 4).all()

@@ -1,0 +1,37 @@
+"""One's own seats, aim and stakes, from the parameters to the pages."""
+
+import pytest
+from reader import Reader
+
+from shutbox import Rules, evaluate, match, series, solve
+
+slow = pytest.mark.slow
+
+
+def faces(board, moves, throw):
+    return throw if throw in moves else min(moves, key=len)
+
+
+def test_the_familys_evening(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reader = Reader("evenings", tiles=10, rounds=3, seats=["sum", "highest", faces])
+    prose = reader.run(0, 1, 2, 3)
+    players = [solve(Rules(10), "sum"), "highest", faces]
+    for share in series(Rules(10), players, rounds=3).shares:
+        assert f"{share:.2%}" in prose
+    assert f"{evaluate(Rules(10), faces).mean_score:.2f}" in prose
+    assert "over 3 rounds" in prose and "after 3 rounds" in prose and "out at" not in prose
+    assert "out at 30" in Reader("evenings", out_at=30).run(0, 1, 2)
+
+
+@slow
+def test_a_run_with_an_aim_stakes_and_seats(cli, tmp_path):
+    given = {"tiles": 7, "objective": "Sum", "shut_pays": 2, "seats": "advice,win,random"}
+    words = [word for name, value in given.items() for word in ("-p", name, value)]
+    code, out, _ = cli("run", 3, 6, 7, *words, "-p", "formats", "png", "--out", "A")
+    assert code == 0 and f"{solve(Rules(7), 'sum').value:.2f}" in out and "Seat 3" in out
+    assert f"{match(Rules(7), 4, shut_pays=2).winnings[0]:+.4f}" in out
+    assert "for the lowest mean sum" in (tmp_path / "A" / "what-to-shut.html").read_text("utf-8")
+    assert cli("run", "-f", "A/run.json", "--out", "B")[1].replace("B", "A") == out.replace(
+        "B", "A"
+    )

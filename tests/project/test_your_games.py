@@ -1,0 +1,56 @@
+"""A log, from the command to the page."""
+
+import json
+import re
+import shlex
+
+import pytest
+from conftest import CLEAN, snapshot
+
+
+def test_the_whole_job_from_a_relative_path_and_again_from_its_record(cli, saved, tmp_path):
+    name = r"=<b>$x$_&#1 \(y\) σ"
+    path = saved(CLEAN.replace("Zoë", name), "my class.csv")
+    assert (
+        cli("run", "your_games", "-p", "log", path.name, "-p", "formats", "svg", "--out", "A")[0]
+        == 0
+    )
+    files = snapshot(tmp_path / "A")
+    results = json.loads(files["data/08_your_games/results.json"])["results"]
+    assert [results[key] for key in ("games", "unfinished", "won")] == [2, 1, 1]
+    assert r"=&lt;b&gt;$x$_&amp;#1 \(y\) σ" in files["08_your_games.html"].decode().replace(
+        "&#92;", "\\"
+    )
+    assert b"$x$" in files["figures/08_your_games/luck_and_skill.svg"]
+    assert f"'{name}" in files["data/08_your_games/players.csv"].decode()
+    path.unlink()
+    assert (
+        cli("run", "-f", "A/run.json", "--out", "B")[0] == 0 and snapshot(tmp_path / "B") == files
+    )
+
+
+@pytest.mark.slow
+def test_throws_alone_get_the_dice_section_alone(cli, saved, tmp_path):
+    path = saved("\n".join(map(str, [*range(1, 21)] * 10)))
+    assert "line 7: a die with 6 sides cannot show 7" in cli("run", "8", "-p", "log", path)[2]
+    assert cli("run", "8", "-p", "log", path, "-p", "dice", "d20", "--out", "A")[0] == 0
+    assert {p.stem for p in tmp_path.glob("A/figures/*/*.png")} == {"faces", "blank_log"}
+
+
+def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
+    text = CLEAN.replace("die 1,die 2,shut", "Red,White,shut,Mood") + "小明,1,1,2,3\n"
+    words = ["run", "8", "-p", "log", saved(text), "-p", "formats", "svg", "--out", "A"]
+    code, _, err = cli(*words)
+    assert code == 2
+    code, out, _ = cli(*words, *shlex.split(re.search(r"as in: (.*) \(in", err)[1]))
+    page = (tmp_path / "A" / "08_your_games.html").read_text("utf-8")
+    for said in out, page:
+        assert (
+            "dice from “Red” and “White”" in said
+            and "“Mood”" in said
+            and "cannot draw 小明" in said
+        )
+    assert page.index("The luck was<") < page.index("How do you tell luck")
+    table = (tmp_path / "A/data/08_your_games/players.md").read_text("utf-8")
+    assert "| Player | Luck | Skill |" in table and "| 小明 | – | – | – | 0 |" in table
+    assert cli("run", "-f", "A/run.json", "--out", "B")[1].count("“White”") == 1

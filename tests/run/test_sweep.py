@@ -1,0 +1,56 @@
+"""`shutbox sweep`."""
+
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from conftest import snapshot, write_notebook
+
+
+def test_a_sweep_reports_a_failed_point_and_keeps_the_rest(cli, mine, tmp_path):
+    over = ["--over", "tiles", "[2]", 5, "--over", "one_die", "never,always"]
+    code, _, err = cli("sweep", mine, *over, "--out", "out")
+    assert code == 1 and "no result for tiles 5, one_die never" in err
+    table = pd.read_csv(tmp_path / "out" / "sweep.csv")
+    assert table["one_die"].tolist() == ["never", "always"]
+    assert table["value"].tolist() == pytest.approx([1 / 36, 1 / 6])
+    assert {"sweep.svg", "sweep.tex", "index.html"} <= snapshot(tmp_path / "out").keys()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on open files")
+def test_a_sweep_on_many_cores_with_few_open_files_and_no_font_cache(mine, tmp_path):
+    script = """
+import os, resource, sys
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+os.sched_getaffinity = lambda _: range(12)
+from shutbox.cli import main
+sys.exit(main(["sweep", "mine.ipynb", "--over", "mode", *map(str, range(30)), "--out", "out"]))
+"""
+    environment = os.environ | {"MPLCONFIGDIR": str(tmp_path / "fresh")}
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment).returncode
+        == 0
+    )
+    files = snapshot(tmp_path / "out")
+    assert sum(name.endswith("/run.json") for name in files) == 30
+    assert not any(b"font cache" in content for content in files.values())
+
+
+def test_a_sweep_keeps_files_of_one_name_apart(cli, tmp_path):
+    code = """from shutbox import read_log
+from shutbox.report.notebook import begin
+report = begin("own", globals())
+report.headline("throws", len(read_log(report["log"])), "Throws", str)
+report.finish()"""
+    write_notebook(tmp_path / "own.ipynb", "log = None\nformats = 'svg'", code)
+    for day, text in {"mon": "3,4\n", "tue": "3,4\n5,6\n"}.items():
+        (tmp_path / day).mkdir()
+        (tmp_path / day / "games.csv").write_text(text)
+    over = ["--over", "log", "mon/games.csv", tmp_path / "tue/games.csv"]
+    assert cli("sweep", "own.ipynb", *over, "--out", "S")[0] == 0
+    table = pd.read_csv(tmp_path / "S" / "sweep.csv")
+    assert table[["log", "value"]].values.tolist() == [["mon-games.csv", 1], ["tue-games.csv", 2]]
+    assert len(list(tmp_path.glob("S/*/inputs/*-games.csv"))) == 2
