@@ -1,14 +1,18 @@
 """Exact analysis of Shut the Box, and of the flip game of Project Euler 640.
 
+    from shutbox import Rules, evaluate, solve
+    rules = Rules(tiles=9, dice="2d6")            # or Rules.preset("thai")
+    solve(rules).value                            # how often perfect play wins
+    solve(rules).advise([1, 2, 3, 4, 5], (1, 4))  # the moves for a throw, best first
+    evaluate(rules, "highest").win_probability    # how often a simple rule wins
+
+For a game with a coach, run `from shutbox.play import play; play()` in a cell.
+
 A *board* is the set of open tiles, a *throw* is the faces rolled, and a *move* is the tiles shut.
 The game is won when no tile is open, and ends when a throw allows no move.
-
-The engine is the folders `support`, `game`, `solvers` and `flip`. It is all that `solve` and its
-kin load; the rest is imported when it is first used.
 """
 
 import sys
-import time
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -19,16 +23,15 @@ if TYPE_CHECKING:
     from .analysis import exceptions as exceptions
     from .analysis import survey as survey
     from .analysis.bias import fairness as fairness
-    from .analysis.logs import read_log as read_log
     from .analysis.luck import review as review
     from .api import *  # noqa: F403
+    from .logs.reading import read_log as read_log
 
-_IMPORTED_AT = time.time_ns()  # a file changed after this may differ from the code that is running
 _BEYOND_THE_ENGINE = {
     "exceptions": ".analysis",
     "survey": ".analysis",
     "fairness": ".analysis.bias",
-    "read_log": ".analysis.logs",
+    "read_log": ".logs.reading",
     "review": ".analysis.luck",
 }
 

@@ -3,8 +3,9 @@
 from . import flip
 from .game.dice import Dice
 from .game.reading import moves
-from .game.rules import PRESETS, Back, Rules
+from .game.rules import PRESETS, Rules
 from .game.scoring import SCORINGS
+from .game.tiles import Back
 from .solvers.best import solve
 from .solvers.evaluation import evaluate
 from .solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw

@@ -257,22 +257,24 @@ def evening(seats, rounds=None, out_at=None, stop_at=None):
 
 
 def scoreboard(box, plays, rounds, scoring):
-    """The first seat's share. A play of None watches both totals."""
+    """The first seat's share, and the chance that anyone shuts the box. A play of None watches
+    both totals."""
 
     @cache
-    def share(game, totals):
+    def outlook(game, totals):
         if game == 2 * rounds:
-            return Fraction(1 + (totals[0] < totals[1]) - (totals[0] > totals[1]), 2)
+            return Fraction(1 + (totals[0] < totals[1]) - (totals[0] > totals[1]), 2), 0
         seat, sign = game % 2, 2 * (game % 2) - 1
 
         def after(points):
-            return share(game + 1, tuple(t + points * (i == seat) for i, t in enumerate(totals)))
+            return outlook(game + 1, tuple(t + points * (i == seat) for i, t in enumerate(totals)))
 
-        if plays[seat] is None:
-            return sign * best_play(box, lambda board: sign * after(score(box, board, scoring)))[0]
-        return sum(p * after(s) for s, p in final_scores(box, plays[seat], scoring).items())
+        play = plays[seat] or best_play(box, lambda b: sign * after(score(box, b, scoring))[0])[1]
+        ends = final_scores(box, play, scoring).items()
+        shuts = sum(p * (after(s)[1] if s else 1) for s, p in ends)
+        return sum(p * after(s)[0] for s, p in ends), shuts
 
-    return share(0, (0, 0))
+    return outlook(0, (0, 0))
 
 
 def step(box, alive, throw):

@@ -10,13 +10,13 @@ import pandas as pd
 from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.table import Table
+from ..logs.reading import dice_columns, place_of
 from ..solvers.best import solve
 from ..support import limits
 from ..support.checks import quote, whole
 from ..support.results import Z95, Array, Estimate, steady
 from ..support.words import counted, percent
 from .frames import chances
-from .logs import dice_columns, place_of
 
 ENOUGH = 5  # throws for each face, from which the chi-square curve is a good approximation
 EXACT_STEPS = 3 * 10**8  # beyond this, a p-value is approximated or, for few throws, sampled

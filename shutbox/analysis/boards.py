@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from ..game.aims import Aim
 from ..game.labels import offer_labels
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
@@ -14,6 +13,7 @@ from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
 from ..support.words import dice_count, spans
+from .aims import Aim
 from .caching import best_play, remembered
 from .frames import difference
 

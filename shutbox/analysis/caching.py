@@ -10,10 +10,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from .. import _IMPORTED_AT
 from ..game.rules import Rules
 from ..game.scoring import Scoring
 from ..solvers.best import Solution, solve
+from ..support import IMPORTED_AT
 from ..support.files import cache_folder, read_cached, write_cached
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,7 +25,10 @@ _SOURCES = [
 
 
 def remembered(question: F) -> F:
-    """Keep the last few answers, so that each cell can ask afresh. A frame comes as a copy."""
+    """Keep the last few answers, so that each cell can ask afresh. A frame comes as a copy.
+
+    Nothing is kept for a function of the user's, which may answer otherwise the next time.
+    """
 
     @lru_cache(maxsize=4)
     def answer(_edited: int, /, *args: Any, **options: Any) -> Any:
@@ -33,6 +36,8 @@ def remembered(question: F) -> F:
 
     @wraps(question)
     def ask(*args: Any, **options: Any) -> Any:
+        if any(map(callable, [*args, *options.values()])):
+            return question(*args, **options)
         found = answer(_last_edit(), *args, **options)
         return found.copy() if isinstance(found, pd.DataFrame | pd.Series) else found
 
@@ -57,7 +62,7 @@ def stored(question: F) -> F:
     @wraps(question)
     def ask(*args: Any) -> Any:
         own = any(isinstance(arg, Rules) and arg.has_function for arg in args)
-        if own or _last_edit() > _IMPORTED_AT:
+        if own or _last_edit() > IMPORTED_AT:
             return question(*args)
         asked = repr((_checksum(), question.__module__, question.__name__, args))
         path = cache_folder() / hashlib.sha256(asked.encode()).hexdigest()[:32]

@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..game.aims import OBJECTIVES, Aim
 from ..game.move_rules import name_of
 from ..game.rules import Rules
+from ..game.scoring import OBJECTIVES
 from ..game.table import Table
 from ..solvers.evaluation import evaluate
 from ..solvers.series import Series, series, totals_after
-from ..solvers.strategies import Strategy
+from ..solvers.strategies import Strategy, alike
 from ..support import limits
 from ..support.results import steady
 from ..support.words import counted, fixed, listed, ordinal, percent, points, titled
+from .aims import Aim
 from .caching import best_play, remembered, stored
 from .frames import difference, highest
 from .strategies import best_advice
@@ -69,11 +70,13 @@ def own_evening(
     labels, strategies = zip(*(_seat(rules, seat, scoring) for seat in seats), strict=True)
     goal = {"rounds": rounds, "out_at": out_at}[ending]
     result = series(rules, strategies, scoring=scoring, **{ending: goal})
-    means = {s: evaluate(rules, s, scoring).mean_score for s in dict.fromkeys(strategies)}
+    means = {n: evaluate(rules, strategies[n], scoring).mean_score for n in set(alike(strategies))}
     columns = {"label": labels, "player": strategies, "share": result.shares}
     frame = pd.DataFrame(columns, pd.RangeIndex(1, len(seats) + 1, name="seat"))
     words = f"over {counted(goal, 'round')}" if ending == "rounds" else f"out at {goal:,}"
-    return OwnEvening(result, words, frame.assign(mean_score=[float(means[s]) for s in strategies]))
+    return OwnEvening(
+        result, words, frame.assign(mean_score=[float(means[n]) for n in alike(strategies)])
+    )
 
 
 def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:

@@ -18,11 +18,7 @@ from .caching import remembered, stored
 from .frames import chances, share_of
 
 LISTED_CARDS = 14  # few enough states to go through one by one
-best_play, _named_play = remembered(flip.solve), remembered(flip.evaluate)
-
-
-def _evaluate(cards: int, dice: Dice, strategy: Any) -> flip.Solution:
-    return (flip.evaluate if callable(strategy) else _named_play)(cards, dice, strategy)
+best_play, _evaluate = remembered(flip.solve), remembered(flip.evaluate)
 
 
 def _check_listed(cards: int) -> None:
@@ -125,7 +121,7 @@ def simple_rules(cards: int, dice: Dice, **own: OwnStrategy) -> pd.DataFrame:
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
     best = best_play(cards, dice)
-    ways = {"rarest": "rarest", "greedy": "greedy", **own}
+    ways: dict[str, Any] = {"rarest": "rarest", "greedy": "greedy", **own}
     plays = {"optimal": best} | {name: _evaluate(cards, dice, way) for name, way in ways.items()}
     turns = pd.Series({name: play.expected_turns for name, play in plays.items()})
     worse = [play.bounds[0] > best.bounds[1] for play in plays.values()]  # or else it is a tie

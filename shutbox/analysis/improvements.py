@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from ..game.aims import Aim
 from ..game.labels import offer_labels
 from ..game.rules import Rules
 from ..game.scoring import check_scoring, scores
@@ -14,6 +13,7 @@ from ..solvers.strategies import Strategy, as_policy
 from ..support.checks import whole
 from ..support.results import TIE, Array
 from ..support.words import choice
+from .aims import Aim
 
 
 def exceptions(

@@ -18,9 +18,12 @@ import pandas as pd
 
 from ..game.dice import Dice, Throw
 from ..game.reading import read_move, read_throw
-from ..game.rules import Move, Rules
+from ..game.rules import Rules
 from ..game.scoring import Scoring, scores
 from ..game.table import NO_MOVE, Table
+from ..game.tiles import Move
+from ..logs.columns import Columns, words_of
+from ..logs.reading import blaming, dice_columns, place_of, read_log
 from ..solvers.best import solve
 from ..solvers.simulation import next_boards
 from ..solvers.strategies import Strategy, as_policy
@@ -29,8 +32,6 @@ from ..support.results import shortfall
 from ..support.words import choice, listed, points, spaced, summed, titled
 from .bias import Fairness, dice_of
 from .caching import best_play
-from .log_columns import Columns, words_of
-from .logs import blaming, dice_columns, place_of, read_log
 
 _THROWS_ALONE = "This log has throws, but no column of moves, and so no games to review."
 SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}

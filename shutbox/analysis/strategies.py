@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..game.aims import Aim
 from ..game.labels import offer_labels
-from ..game.rules import Board, Move, Rules
+from ..game.rules import Rules
 from ..game.scoring import SCORINGS, scores
 from ..game.table import Table
+from ..game.tiles import Board, Move
 from ..solvers.best import Solution, minimise
 from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import Simulation, simulate
@@ -25,6 +25,7 @@ from ..solvers.strategies import STRATEGIES, Advice, Strategy, as_policy
 from ..support import limits
 from ..support.results import Z95, SampledMean, steady
 from ..support.words import percent, titled
+from .aims import Aim
 from .boards import every_board
 from .caching import best_play, remembered
 from .frames import chances, difference, headed, ranked

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..game.rules import Board, Rules
+from ..game.rules import Rules
 from ..game.table import Table
+from ..game.tiles import Board
 from ..solvers.dealt_games import BATCHED_BOARDS
 from ..solvers.hindsight import running_winnable, sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge

@@ -7,31 +7,38 @@ from typing import Any
 from ..support import limits
 from .dice import Throw
 from .move_rules import Calls, too_many_moves
-from .rules import Back, Move, Rules
+from .tiles import Back, Board, Move
+
+Offers = tuple[list[tuple[Move, ...]], dict[Throw, int]]
 
 
-def offers_of(rules: Rules) -> tuple[list[tuple[Move, ...]], dict[Throw, int]]:
+def offers_of(
+    said: dict[Throw, Calls], board: Board, behind: dict[int, int], max_tiles: int | None
+) -> Offers:
     """The distinct lists of moves, highest first, and which of them each throw allows."""
-    said = {t: frozenset() if sum(t) == rules.losing_total else c for t, c in rules.calls.items()}
+    most = max_tiles or len(board)
     lists: dict[Calls, set[Move]] = {calls: set() for calls in said.values()}
-    sums = _sums(rules, {call for calls in lists for call in calls if isinstance(call, int)})
+    sums = _sums(board, most, {call for calls in lists for call in calls if isinstance(call, int)})
     counted: set[frozenset[Move]] = set()
     room = limits.MOVES
     for calls, offer in lists.items():
         for call in calls:
-            offer.update(sums.get(call, ()) if isinstance(call, int) else _exactly(rules, call))
+            if isinstance(call, int):
+                offer.update(sums.get(call, ()))
+            elif len(call) <= most:
+                offer.update(_exactly(board, call, bool(behind)))
         if (moves := frozenset(offer)) not in counted:
             counted.add(moves)
             room -= len(moves)
         if room < 0:
             raise too_many_moves()
-    while rules.back_row:  # a tile behind a stuck tile is stuck too
+    while behind:  # a tile behind a stuck tile is stuck too
         used = {tile for offer in lists.values() for move in offer for tile in move}
-        hidden = used & {back for front, back in rules.behind.items() if front not in used}
+        hidden = used & {back for front, back in behind.items() if front not in used}
         if not hidden:
             break
         lists = {key: {m for m in offer if hidden.isdisjoint(m)} for key, offer in lists.items()}
-    height: Any = _height if rules.back_row else itemgetter(slice(None, None, -1))
+    height: Any = _height if behind else itemgetter(slice(None, None, -1))
     numbers: dict[tuple[Move, ...], int] = {}
     number_of = {
         key: numbers.setdefault(tuple(sorted(offer, key=height, reverse=True)), len(numbers))
@@ -44,19 +51,16 @@ def _height(move: Move) -> tuple[list[int], list[bool]]:
     return [int(t) for t in move[::-1]], [not isinstance(t, Back) for t in move[::-1]]
 
 
-def _exactly(rules: Rules, numbers: tuple[int, ...]) -> list[Move]:
+def _exactly(board: Board, numbers: tuple[int, ...], back_row: bool) -> list[Move]:
     """The moves that shut one tile with each of these numbers, from either row."""
-    if not 0 < len(numbers) == len(set(numbers).intersection(rules.tiles)):
+    if not 0 < len(numbers) == len(set(numbers).intersection(board)):
         return []
-    if len(numbers) > (rules.max_tiles or limits.TILES):
-        return []
-    choices = [(n, Back(n)) if rules.back_row else (n,) for n in sorted(numbers)]
+    choices = [(n, Back(n)) if back_row else (n,) for n in sorted(numbers)]
     return list(islice(product(*choices), limits.MOVES + 1))
 
 
-def _sums(rules: Rules, totals: set[int]) -> dict[int, list[Move]]:
+def _sums(board: Board, most: int, totals: set[int]) -> dict[int, list[Move]]:
     """The sets of tiles that add up to each of these totals."""
-    board = rules.board
     wanted = sum(1 << total for total in totals if 0 < total <= sum(board))
     tiles = [tile for tile in board if tile < wanted.bit_length()]
     # Bit t of hopeful[i] says that tiles[i:] can bring a sum of t up to one of the totals.
@@ -64,7 +68,6 @@ def _sums(rules: Rules, totals: set[int]) -> dict[int, list[Move]]:
     for tile in reversed(tiles):
         hopeful.append(hopeful[-1] | hopeful[-1] >> tile)
     sets: list[tuple[int, Move]] = [(0, ())]
-    most = rules.max_tiles or len(tiles)
     for tile, hope in zip(tiles, reversed(hopeful[:-1]), strict=True):
         sets = [(t, s) for t, s in sets if hope >> t & 1] + [
             (t + tile, (*s, tile))

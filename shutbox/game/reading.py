@@ -11,8 +11,9 @@ from ..support.checks import quote
 from ..support.words import counted, summed
 from .dice import Throw
 from .move_rules import rule_of
-from .rules import Back, Board, Move, Rules, in_order
+from .rules import Rules
 from .table import Table
+from .tiles import Back, Board, Move, in_order
 
 _recent_table = lru_cache(maxsize=4)(Table)
 

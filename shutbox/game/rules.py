@@ -12,11 +12,12 @@ import numpy as np
 
 from ..support import limits
 from ..support.checks import flag, one_of, quote, raised, whole
+from ..support.words import counted
+from .boards import Boards
 from .dice import Dice, Throw
 from .move_rules import MOVE_RULES, Calls, MoveFunction, ask, name_of, rule_of
-
-Board = tuple[int, ...]
-Move = tuple[int, ...]
+from .offers import Offers, offers_of
+from .tiles import Back, Board, in_order
 
 OneDieFunction = Callable[[Board], bool]
 
@@ -41,27 +42,6 @@ PRESETS: Mapping[str, Mapping[str, Any]] = MappingProxyType(
         "double_shutter": {"back_row": True, "one_die": "low_total"},
     }
 )
-
-
-class Back(int):
-    """A tile of the back row, written 9b. It adds up as its number, but is another tile."""
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Back) and int(self) == int(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return -int(self)
-
-    def __repr__(self) -> str:
-        return f"{int(self)}b"
-
-
-def in_order(tiles: Iterable[int]) -> Board:
-    """Tiles in rising order, a front tile before the back tile with its number."""
-    return tuple(sorted(tiles, key=lambda tile: (int(tile), isinstance(tile, Back))))
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -177,12 +157,20 @@ class Rules:
         """Whether any rule is a function of the user's."""
         return callable(self.move) or callable(self.one_die)
 
+    @property
+    def offers(self) -> Offers:
+        """The distinct lists of moves that throws allow, and which of them each throw does."""
+        said = {t: Calls() if sum(t) == self.losing_total else c for t, c in self.calls.items()}
+        return offers_of(said, self.board, self.behind, self.max_tiles)
+
     @cached_property
     def one_die_answers(self) -> bytes:
-        """What a user's one-die rule says of each board of the table. It is asked just once."""
-        from .table import Table  # which alone knows the boards that there are
-
-        return Table(self).ask_one_die() if callable(self.one_die) else b""
+        """What a user's one-die rule says of each board, by its bits. It is asked just once."""
+        if not callable(self.one_die) or len(self.dice_counts) == 1:
+            return b""
+        boards = Boards(self.board, self.behind, self.offers[0])
+        boards.check_size("A one-die rule of your own", limits.ONE_DIE_BOARDS)
+        return boards.ask("Asking the one-die rule", self.allows_one_die).tobytes()
 
     def allows_one_die(self, board: Board) -> bool:
         """What a user's one-die rule says of a `board`, checked."""
@@ -209,7 +197,7 @@ class Rules:
         )
 
     def __hash__(self) -> int:
-        return hash((self.tiles, self.dice, self.one_die))
+        return hash((self.tiles, self.dice))  # a user's function may have no hash
 
     def __str__(self) -> str:
         """The rules in words, short enough for a caption."""
@@ -230,7 +218,8 @@ class Rules:
 
     def clauses(self, top: object = None) -> list[str]:
         """The tiles, the dice and then each other rule, in words; `top` names a die's top face."""
-        parts = [_tiles_in_words(self.tiles) + " in two rows" * self.back_row, str(self.dice)]
+        tiles = _tiles_in_words(self.tiles)
+        parts = [f"{tiles} in two rows" if self.back_row else tiles, str(self.dice)]
         if len(self.dice_counts) == 2:
             way = "forced" if self.one_die_forced else "optional"
             parts.append(f"one die {way} {self.when_one_die(top or self.dice.sides)}")
@@ -239,7 +228,7 @@ class Rules:
         if words := rule_of(self.move).words:
             parts.append(words)
         if self.max_tiles:
-            parts.append(f"at most {self.max_tiles} tile{'s' * (self.max_tiles > 1)} a move")
+            parts.append(f"at most {counted(self.max_tiles, 'tile')} a move")
         if self.first_tile:
             parts.append(f"the first move must include tile {self.first_tile}")
         if self.losing_total:
@@ -250,7 +239,7 @@ class Rules:
 def _tiles_in_words(tiles: tuple[int, ...]) -> str:
     if len(tiles) > 2 and tiles[-1] - tiles[0] == len(tiles) - 1:
         return f"tiles {tiles[0]} to {tiles[-1]}"
-    return f"tile{'s' * (len(tiles) > 1)} {', '.join(map(str, tiles))}"
+    return f"{'tiles' if len(tiles) > 1 else 'tile'} {', '.join(map(str, tiles))}"
 
 
 def _numbers(tiles: object) -> tuple[int, ...]:

@@ -11,11 +11,13 @@ from ..support import limits
 from ..support.checks import one_of, quote, raised
 from ..support.progress import progress
 from ..support.results import Array
+from .boards import CHUNK
 from .move_rules import name_of
-from .rules import Back, Board
-from .table import CHUNK, Table
+from .table import Table
+from .tiles import Back, Board
 
 SCORINGS = ("sum", "count", "digits")
+OBJECTIVES = ("win", *SCORINGS)
 
 Scoring = str | Callable[[Board], Any]
 

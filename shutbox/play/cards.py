@@ -88,7 +88,9 @@ def _card_question(advice: pd.DataFrame, throw: Throw, scene: str, real_dice: bo
         f"{_turning(advice, card)} leaves {fixed(value)}"
         for card, value in zip(cards, advice["value"], strict=True)
     )
-    hint = f"Best: {first} turns on average." + f" ({'; '.join(rest)})" * bool(rest)
+    hint = f"Best: {first} turns on average."
+    if rest:
+        hint += f" ({'; '.join(rest)})"
 
     def parse(text: str) -> int:
         if not text and default:

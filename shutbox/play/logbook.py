@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..analysis.log_columns import Columns, read_columns
-from ..analysis.log_layout import layout_of
-from ..analysis.logs import blaming, read_log, rules_column
 from ..analysis.luck import check_recorded, review
 from ..game.dice import Throw
-from ..game.rules import Move, Rules
+from ..game.rules import Rules
+from ..game.tiles import Move
+from ..logs.columns import Columns, read_columns
+from ..logs.layout import layout_of
+from ..logs.reading import blaming, read_log, rules_column
 from ..support.words import inert
 
 Turns = Sequence[tuple[Throw, Move]]

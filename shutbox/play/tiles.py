@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.log_columns import Columns
-from ..game.aims import Aim
+from ..analysis.aims import Aim
 from ..game.dice import Throw
 from ..game.labels import totals_suffice
 from ..game.reading import read_move, tile_of
-from ..game.rules import Board, Move, Rules
+from ..game.rules import Rules
 from ..game.scoring import scores
+from ..game.tiles import Board, Move
+from ..logs.columns import Columns
 from ..solvers.best import solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
 from ..support.results import shortfall
@@ -142,7 +143,9 @@ class _Coach:
     def throw_question(self, board: Board, count: int, scene: str) -> Question:
         dice = self.rules.dice.only(count)
         totals_do = count > 1 and self.totals_do
-        example = "the face" if count == 1 else f"the {count} faces" + ", or the total" * totals_do
+        example = "the face" if count == 1 else f"the {count} faces"
+        if totals_do:
+            example += ", or the total"
 
         def parse(text: str) -> Throw | int:
             faces = loop.faces_in(text)
@@ -186,7 +189,8 @@ class _Coach:
                 f"The box can no longer be shut, whatever you do. You might as well choose: {best}."
             )
         rest = [f"{other}: {self.aim.show(worth)}" for other, worth in others[:4]]
-        return f"Best: {best}, which {self.aim.does(value)}." + f" ({'; '.join(rest)})" * bool(rest)
+        hint = f"Best: {best}, which {self.aim.does(value)}."
+        return f"{hint} ({'; '.join(rest)})" if rest else hint
 
     def hindsight(self, log: Log) -> str:
         """Whether the throws that were made could have shut the box, and no more than that."""

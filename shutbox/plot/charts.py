@@ -137,7 +137,9 @@ def bars(
     if hue:
         _legend(ax)
     chances = text is percent
-    marks.label(ax, "Share of games won" if chances else titled(value), percent="x" * chances)
+    marks.label(
+        ax, "Share of games won" if chances else titled(value), percent="x" if chances else ""
+    )
     ax.set(**settings)
     return ax
 

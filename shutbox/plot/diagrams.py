@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..game.rules import Board, Rules
+from ..game.rules import Rules
+from ..game.tiles import Board
 from ..support.words import fixed, summed
 from .marks import WIDTH, points
 from .pieces import DIE, Box, dice, sheet, write

@@ -19,8 +19,8 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..analysis.aims import Aim
 from ..analysis.strategies import measure
-from ..game.aims import Aim
 from ..game.rules import Rules
 from ..game.table import Table
 from ..plot.style import look

@@ -12,11 +12,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..game.aims import OBJECTIVES, Aim
+from ..analysis.aims import Aim
 from ..game.dice import Dice
 from ..game.move_rules import name_of
 from ..game.rules import MOVE, ONE_DIE, PRESETS, Rules
-from ..game.scoring import SCORINGS, check_scoring
+from ..game.scoring import OBJECTIVES, SCORINGS, check_scoring
 from ..game.table import Table
 from ..support import limits
 from ..support.checks import one_of, quote, whole
@@ -176,7 +176,7 @@ def _file(name: str, value: object) -> Path:
 
 
 def _columns(name: str, value: object) -> dict[str, str | None]:
-    from ..analysis.log_columns import read_columns
+    from ..logs.columns import read_columns
 
     return read_columns(value)
 

@@ -94,13 +94,14 @@ def _check_files(notebook: Notebook, given: Values) -> None:
 
         look(style)
     if isinstance(given.get("log"), Path) and not _slow_to_read(given["log"].expanduser()):
-        from ..analysis import logs, luck
+        from ..analysis import luck
+        from ..logs.reading import read_log
 
         settled = notebook.settled(given)
         named = {
             name: value for name, value in (settled or given).items() if name in notebook.known
         }
-        log = logs.read_log(given["log"], *map(named.get, ("columns", "sheet")))
+        log = read_log(given["log"], *map(named.get, ("columns", "sheet")))
         if settled:
             luck.examine(parameters.rules_of(settled), log)
 

@@ -7,11 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..game.aims import Aim
+from ..analysis.aims import Aim
 from ..game.dice import Throw
-from ..game.rules import Board, Rules
+from ..game.rules import Rules
 from ..game.scoring import scores
 from ..game.table import NO_MOVE, Table
+from ..game.tiles import Board
 from ..report import parameters
 from ..report.parameters import Values
 from ..solvers.best import solve

@@ -17,11 +17,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..game.aims import OBJECTIVES
 from ..game.reading import read_board, read_throw
-from ..game.rules import Move, Rules
-from ..game.scoring import Scoring, check_scoring, scores
+from ..game.rules import Rules
+from ..game.scoring import OBJECTIVES, Scoring, check_scoring, scores
 from ..game.table import Table
+from ..game.tiles import Move
 from ..support import limits
 from ..support.checks import flag, one_of
 from ..support.results import Array, Number, steady

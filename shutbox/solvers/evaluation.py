@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..game.boards import CHUNK
 from ..game.rules import Rules
 from ..game.scoring import Scoring, check_scoring, scores, scoring_name
-from ..game.table import CHUNK, NO_MOVE, Table
+from ..game.table import NO_MOVE, Table
 from ..support.progress import progress
 from ..support.results import Array, Number, Pairs, by_score, distribution, steady
 from .best import check_exact
@@ -121,16 +122,9 @@ def _throw(
     policy: Policy, odds: Array, boards: Array, mass: Array, after: Array, reached: Array
 ) -> Array:
     """Throw once on each board. Add its mass to where it leads, and return what is stuck."""
-    rows = policy.dice(boards)
     ends = np.zeros_like(mass)
-    for offer, chance in enumerate(odds.T):
-        live = np.flatnonzero((chance > 0)[rows])
-        if not len(live):
-            continue
-        arriving = mass[live] * chance[rows[live]]
-        options = policy.options(boards[live], offer)
-        legal = options != NO_MOVE
-        ways = legal.sum(axis=0)
+    for live, chance, options, ways in policy.steps(boards, odds):
+        arriving, legal = mass[live] * chance, options != NO_MOVE
         ends[live[ways == 0]] += arriving[ways == 0]
         each = arriving / np.maximum(ways, 1).astype(mass.dtype)
         np.add.at(after, options[legal], np.broadcast_to(each, legal.shape)[legal])

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..game.dice import Throw
-from ..game.rules import Board, Move, Rules
+from ..game.rules import Rules
 from ..game.table import ALL_DICE, NO_MOVE, Table
+from ..game.tiles import Board, Move
 from ..support.results import Array
 
 # What a throw offers to all the dice and to one die; None where those dice were not seen.

@@ -142,7 +142,8 @@ class Match:
     def __repr__(self) -> str:
         shares = ", ".join(f"{steady(share):.2%}" for share in self.shares)
         ending = "a shut box wins at once" if self.shut_wins else "everyone plays"
-        ending += f", a shut box pays {self.shut_pays}" * (self.shut_pays != 1)
+        if self.shut_pays != 1:
+            ending += f", a shut box pays {self.shut_pays}"
         return f"<Shares by seat: {shares}; {self.scoring} scoring, {ending} ({self.rules})>"
 
 
@@ -187,7 +188,7 @@ def match(
         raise limits.TooLarge(
             f"This match has {count:,} different scores and needs {graph.cells * solves:.1e} "
             f"steps; the limits are {limits.MATCH_SCORES:,} and {limit:.0e}. Use fewer players "
-            f"or tiles{', or leave out exact=True' * exact}.{smaller_scoring(scoring)}"
+            f"or tiles{', or leave out exact=True' if exact else ''}.{smaller_scoring(scoring)}"
         )
 
     one: Any = Fraction(1) if exact else 1.0
@@ -207,7 +208,8 @@ def match(
         faced = np.arange(int(shut), count) if seat else np.array([count])
         paid = _payoffs(ahead[seat + 1], holders, faced)
         ends = best_scores(graph, place_of, paid[STAKES] + paid[SPARED])
-        plays[seat, holders] = faced, (means := (ends * paid).sum(axis=1)), ends
+        means = (ends * paid).sum(axis=1)
+        plays[seat, holders] = faced, means, ends
         worse, level = _worse_and_level(ends, faced)
         for part in SHARE, STAKES:
             later = ahead[seat + 1, part, holders : holders + 2][:, faced]

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ..game.reading import read_tiles
-from ..game.rules import Board, Move
 from ..game.table import NO_MOVE, Table
+from ..game.tiles import Board, Move
 from ..support.checks import quote, raised
 from ..support.limits import MOVES, Refused
 from ..support.results import Array

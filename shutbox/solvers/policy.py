@@ -1,10 +1,11 @@
 """Policies: strategies in the form that the evaluators use, on arrays of boards."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..game.table import ALL_DICE, ONE_DIE, Table
+from ..game.table import ALL_DICE, NO_MOVE, ONE_DIE, Table
 from ..support.results import TIE, Array
 from .backward import Recursion
 
@@ -41,6 +42,15 @@ class Policy(ABC):
     @abstractmethod
     def options(self, boards: Array, offer: int) -> Array:
         """The next boards, all equally likely, in a column for each board padded with NO_MOVE."""
+
+    def steps(self, boards: Array, odds: Array) -> Iterator[tuple[Array, Array, Array, Array]]:
+        """For each offer: the places of the boards on which it can come up, its chance on each,
+        the `options` there, and their number."""
+        rows = self.dice(boards)
+        for offer, chance in enumerate(odds.T):
+            if len(live := np.flatnonzero((chance > 0)[rows])):
+                options = self.options(boards[live], offer)
+                yield live, chance[rows[live]], options, (options != NO_MOVE).sum(axis=0)
 
 
 class Ranked(Policy):

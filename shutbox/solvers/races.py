@@ -23,7 +23,7 @@ from ..support.results import Array, InRounds, Pairs
 from ..support.words import ordinal
 from .backward import Recursion
 from .policy import Best, Policy
-from .strategies import Strategy, as_policy, read_seats
+from .strategies import Strategy, alike, as_policy, read_seats
 
 TAIL = 1e-15  # a race is followed until less than this is left, which keeps 12 digits of its mean
 MISS, FOR_EVER = -1.0, 1e100  # in place of a number of throws
@@ -52,15 +52,15 @@ def race(rules: Rules, strategies: Sequence[Strategy]) -> Race:
     """
     seats, table = read_seats(strategies, "quickest"), Table(rules)
     table.check_size("A race")
-    players = {}
-    for seat in dict.fromkeys(seats):  # like seats are followed once
-        policy = _quickest(table) if seat == "quickest" else as_policy(table, seat)
-        players[seat] = _Player(policy, seats.index(seat))
+    firsts, players = alike(seats), {}
+    for first in dict.fromkeys(firsts):  # like seats are followed once
+        policy = _quickest(table) if seats[first] == "quickest" else as_policy(table, seats[first])
+        players[first] = _Player(policy, first)
     most = min(limits.ROUNDS, limits.RACE_STEPS // sum(len(p.chances) for p in players.values()))
     shares, lengths, before = np.zeros(len(seats)), [], np.ones(len(seats))
     for played in progress("Racing", iter(range(1, most + 1))):
         thrown = {seat: player.throw() for seat, player in players.items()}
-        shut, left = np.array([thrown[seat] for seat in seats]).T
+        shut, left = np.array([thrown[first] for first in firsts]).T
         won = [shut[n] * left[:n].prod() * before[n + 1 :].prod() for n in range(len(seats))]
         shares, before = shares + won, left
         if ends := float(sum(won)):
@@ -106,17 +106,12 @@ class _Player:
         for boards in table.descend(reached):
             boards = boards[~table.won(boards)]
             misses, moves = np.zeros((2, len(boards)))
-            for offer, chance in enumerate(table.chances.T[:, policy.dice(boards)]):
-                if not len(live := np.flatnonzero(chance)):
-                    continue
-                after = policy.options(boards[live], offer)
-                ways = (after != NO_MOVE).sum(axis=0)
-                misses[live] += chance[live] * (ways == 0)
+            for live, chance, after, ways in policy.steps(boards, table.chances):
+                misses[live] += chance * (ways == 0)
                 moves[live] += ways
                 rows, columns = np.nonzero(after != NO_MOVE)
                 reached[after[rows, columns]] = True
-                shares = chance[live[columns]] / ways[columns]
-                yield boards[live[columns]], after[rows, columns], shares
+                yield boards[live[columns]], after[rows, columns], (chance / ways.clip(1))[columns]
             if not moves.all():
                 raise limits.DoesNotApply(
                     f"The {ordinal(seat)} seat can be stuck for ever on the board "

@@ -25,7 +25,7 @@ from ..support.progress import progress
 from ..support.results import Array, InRounds, Pairs
 from .evaluation import evaluate
 from .scoreboard import watch_scoreboard
-from .strategies import Strategy, read_seats
+from .strategies import Strategy, alike, read_seats
 
 TAIL = 1e-12  # an evening with a limit is followed until less than this is left
 # Gauss's rule on [0, 1], which is exact for the polynomial of up to eight seats
@@ -123,16 +123,16 @@ def series(
 
 
 def _series(table: Table, seats: list[Strategy], ending: str, goal: int, scoring: str) -> Series:
-    rules = table.rules
-    fixed = {s: _scores(rules, s, scoring) for s in dict.fromkeys(seats) if s != "scoreboard"}
+    rules, firsts = table.rules, alike(seats)
+    fixed = {n: _scores(rules, seats[n], scoring) for n in set(firsts) if seats[n] != "scoreboard"}
     if "scoreboard" in seats:
         if len(seats) != 2 or ending != "rounds":
             raise ValueError('The strategy "scoreboard" is for two seats and a number of rounds.')
-        known = [(fixed[s].values, fixed[s].chances) if s in fixed else None for s in seats]
+        known = [(fixed[n].values, fixed[n].chances) if n in fixed else None for n in firsts]
         duel, no_shut = watch_scoreboard(table, scoring, known, goal)
         return Series(rules, scoring, duel, max(1 - no_shut, 0.0), ((goal, 1.0),))
 
-    scores = [fixed[seat] for seat in seats]
+    scores = [fixed[first] for first in firsts]
     if ending == "rounds" and len(fixed) == 1:  # like seats share equally, whatever their totals
         loses = max(1 - scores[0].where(scores[0].values == 0).mass, 0.0)
         no_shut = loses ** (goal * len(seats))

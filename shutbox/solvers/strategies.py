@@ -1,6 +1,7 @@
 """The named strategies, advice in words, and the way from any strategy to its policy."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -9,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..game.dice import Throw
-from ..game.rules import Board, Move, Rules
+from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
+from ..game.tiles import Board, Move
 from ..support import limits
 from ..support.checks import nearest, one_of, quote, whole
 from ..support.results import Array
@@ -105,7 +107,8 @@ class _Amended(Policy):
     """Another policy, but for the choices that some `Advice` has learned."""
 
     def __init__(self, usual: Policy, advice: Advice):
-        super().__init__(table := usual.table)
+        table = usual.table
+        super().__init__(table)
         self.usual, usual.one_die_up_to = usual, advice.one_die_up_to
         self.rows = {table.mask(board): int(count == 1) for board, count in advice.dice}
         self.lefts: dict[int, dict[int, int]] = {}
@@ -126,9 +129,14 @@ class _Amended(Policy):
         return after
 
 
+def alike(seats: Sequence[Strategy]) -> list[int]:
+    """For each seat, the first that plays as it does. A strategy need not have a hash."""
+    return [seats.index(seat) for seat in seats]
+
+
 def read_seats(strategies: Any, extra: str) -> list[Strategy]:
     """A strategy for each seat, checked. `extra` is the name of one that only this game has."""
-    if isinstance(strategies, str) or not hasattr(strategies, "__iter__"):
+    if isinstance(strategies, str | Mapping) or not hasattr(strategies, "__iter__"):
         raise ValueError('Give a list with a strategy for each seat, such as ["highest"] * 4.')
     seats = list(islice(strategies, limits.PLAYERS + 1))
     whole("The number of seats", len(seats), most=limits.PLAYERS)

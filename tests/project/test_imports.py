@@ -1,7 +1,12 @@
 """What loads when, and in which direction imports run."""
 
+import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+
+from conftest import ROOT
 
 
 def test_importing_shutbox_loads_no_plotting_or_papermill():
@@ -21,3 +26,36 @@ shutbox.plot.bars, shutbox.survey
 """
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert set(loaded) == {"aliases", "api", "support", "game", "solvers", "flip"}
+
+
+LAYERS = ["support", "game", "solvers", "flip", "logs", "analysis", "plot", "play", "report", "run"]
+
+
+def imports():
+    """What each module imports from the package, inside its functions too."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+        for path in (ROOT / "shutbox").rglob("*.py")
+    }
+    found = {name.removesuffix(".__init__"): set() for name in paths}
+    for name, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                home = resolve_name("." * node.level + (node.module or ""), name.rpartition(".")[0])
+                wanted = (f"{home}.{alias.name}" for alias in node.names)
+                found[name.removesuffix(".__init__")] |= {n if n in found else home for n in wanted}
+    return found
+
+
+def test_imports_run_one_way_and_never_in_a_circle():
+    found = imports()
+    assert "shutbox.game.rules" in found["shutbox.game.table"]
+    TopologicalSorter(found).prepare()  # which raises CycleError
+
+    def layer(name):
+        folder = [*name.split("."), ""][1]
+        return LAYERS.index(folder) if folder in LAYERS else len(LAYERS)
+
+    assert [(a, b) for a in found for b in found[a] if layer(b) > layer(a)] == []
+    read_by_logs = {b for a in found if a.startswith("shutbox.logs") for b in found[a]}
+    assert {name.split(".")[1] for name in read_by_logs} == {"support", "game", "logs"}

@@ -190,7 +190,7 @@ def test_no_cell_leans_on_numbers_that_another_left(name):
 @pytest.mark.parametrize("box", [{}, {"tiles": 4, "dice": "1d20", "cards": 3, "flip_dice": "2d2"}])
 def test_nothing_printed_hangs_on_the_last_bits(name, box, tmp_path, monkeypatch):
     """Another processor is played by nudging the chance of every throw."""
-    monkeypatch.setattr(caching, "_IMPORTED_AT", 0)  # nothing is stored
+    monkeypatch.setattr(caching, "IMPORTED_AT", 0)  # nothing is stored
     printed = []
     for ulps in -2, 2:
         monkeypatch.setattr(caching, "_last_edit", lambda ulps=ulps: 9 + ulps)  # or remembered

@@ -13,8 +13,8 @@ import pytest
 from conftest import ROOT, write_notebook
 
 from shutbox import Dice, Rules, solve
+from shutbox.analysis.aims import Aim
 from shutbox.cli import main
-from shutbox.game.aims import Aim
 from shutbox.run import lookup
 from shutbox.run import site as pages
 

@@ -225,9 +225,10 @@ def test_watching_the_scoreboard(box):
     highest = brute.named_play(box, "highest")
     for names in ["scoreboard"] * 2, ["highest", "scoreboard"], ["scoreboard", "highest"]:
         plays = [None if name == "scoreboard" else highest for name in names]
-        expected = float(brute.scoreboard(box, plays, 2, "count"))
+        expected, shuts = map(float, brute.scoreboard(box, plays, 2, "count"))
         found = series(rules_of(box), names, rounds=2, scoring="count")
         assert found.shares == pytest.approx((expected, 1 - expected), abs=1e-12)
+        assert found.anyone_shuts == pytest.approx(shuts, abs=1e-12)
 
 
 @boxes(60)
@@ -289,6 +290,7 @@ def test_stakes(box):
         expected = brute.match(box, players, "sum", shut_wins, pays)
         found = match(rules, players, "sum", shut_wins, exact=True, shut_pays=pays)
         assert list(found.winnings) == expected and sum(found.shares) == 1
+        assert found.policy(0).value == (found.shares[0] if pays == 1 else expected[0])
         rounded = match(rules, players, "sum", shut_wins, shut_pays=float(pays))
         assert rounded.winnings == pytest.approx(expected, abs=1e-12)
     assert list(found.winnings) == [players * share - 1 for share in found.shares]

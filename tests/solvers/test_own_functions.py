@@ -1,8 +1,11 @@
 """Functions of the user's own, stakes and races: what is refused."""
 
+from dataclasses import dataclass
+
 import pytest
 
-from shutbox import Dice, Rules, evaluate, match, race, solve
+from shutbox import Dice, Rules, evaluate, match, race, series, solve
+from shutbox.analysis import best_play, evenings
 
 
 def last_tile(board):
@@ -33,3 +36,34 @@ def test_errors(call, words):
     with pytest.raises(ValueError, match=words) as caught:
         call()
     assert len(str(caught.value)) < 300
+
+
+@dataclass
+class Nth:
+    """A dataclass compares by value, and so has no hash."""
+
+    place: int
+
+    def __call__(self, board, moves=(True,)):
+        return moves[self.place]
+
+
+def test_a_function_needs_no_hash():
+    rules, seats = Rules(5, one_die=Nth(0)), [Nth(0), Nth(-1), Nth(0)]
+    plain = ["highest", lambda board, moves: moves[-1], "highest"]
+    assert race(rules, seats).shares == pytest.approx(race(rules, plain).shares)
+    shares = series(rules, plain, rounds=2).shares
+    assert series(rules, seats, rounds=2).shares == pytest.approx(shares)
+    night = evenings.own_evening(rules, 3, seats, "sum", 2, 45, "rounds")
+    assert night.result.shares == pytest.approx(shares) and shares[0] > shares[1]
+
+
+def test_the_best_play_for_a_cost_follows_what_the_cost_reads():
+    prices = {"tile": 1}
+
+    def cost(board):
+        return prices["tile"] * len(board)
+
+    before = best_play(Rules(5), cost).value
+    prices["tile"] = 3
+    assert best_play(Rules(5), cost).value == pytest.approx(3 * before) and before > 0

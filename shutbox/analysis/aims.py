@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..game.scoring import OBJECTIVES
 from ..support.checks import one_of
 from ..support.words import number, percent, points
-from .scoring import SCORINGS
-
-OBJECTIVES = ("win", *SCORINGS)
 
 
 @dataclass(frozen=True)

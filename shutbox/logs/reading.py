@@ -14,9 +14,9 @@ import pandas as pd
 
 from ..support import limits
 from ..support.words import counted, listed, spans
-from .log_cells import AtLine, face_in, tiles_in, whole_in
-from .log_columns import Column, Columns
-from .log_layout import Layout, layout_of
+from .cells import AtLine, face_in, tiles_in, whole_in
+from .columns import Column, Columns
+from .layout import Layout, layout_of
 
 
 def read_log(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .log_cells import face_in, mostly, tiles_in, whole_in
+from .cells import face_in, mostly, tiles_in, whole_in
 
 Named = dict[str, str | None]  # a header for each role; None for "there is no such column"
 Columns = Mapping[str, str | None] | str | None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ..game.reading import tile_of, tile_words
-from ..game.rules import Move, in_order
+from ..game.tiles import Move, in_order
 from ..support import limits
 from ..support.checks import quote
 

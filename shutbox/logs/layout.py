@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .log_cells import AtLine, mostly, tiles_in, whole_in
-from .log_columns import (
+from .cells import AtLine, mostly, tiles_in, whole_in
+from .columns import (
     SUMMARY,
     Column,
     Columns,

@@ -1,0 +1,1 @@
+"""From a file to a frame of throws. It knows no solver."""
