@@ -17,7 +17,8 @@ from typing import NoReturn
 from .game.rules import PRESETS
 from .report import parameters
 from .report.notebook_file import Notebook
-from .report.parameters import RULE_FIELDS, Values, key, shown
+from .report.outputs import contents_of
+from .report.values import PARAMETERS, RULE_FIELDS, Values, key, read, shown, slug, value_of
 from .run import catalogue, launcher
 from .run.parameter_files import read_file
 from .support.checks import nearest, quote
@@ -65,44 +66,44 @@ def _parser(command: str) -> _Parser:
     return parser
 
 
-def _typed(args: argparse.Namespace) -> tuple[Values, list[str]]:
-    """The parameters from -f and then -p, and the notebooks that a run's record names."""
-    typed: dict[str, tuple[str, object]] = {}
-    recorded: list[str] = []
-    for path in args.f:
-        values, notebooks = read_file(path)
-        typed |= {key(name): (name, value) for name, value in values.items()}
-        recorded += notebooks
+def _typed(args: argparse.Namespace) -> tuple[Values, Values, list[str]]:
+    """The parameters given by -f and then -p, those from a run's record, and its notebooks."""
+    typed: dict[str, tuple[str, object, bool]] = {}
+    notebooks: list[str] = []
+    for file in map(read_file, args.f):
+        typed |= {key(name): (name, value, file.is_record) for name, value in file.values.items()}
+        notebooks += file.notebooks
     names = [key(name) for name, _ in args.p]
     for name, value in args.p:
         if names.count(key(name)) > 1:
             raise ValueError(f"The parameter {quote(name)} is given twice with -p. Keep one.")
-        typed[key(name)] = name, value
-    return dict(typed.values()), recorded
+        typed[key(name)] = name, value, False
+    given = {name: value for name, value, recorded in typed.values() if not recorded}
+    return given, {name: value for name, value, recorded in typed.values() if recorded}, notebooks
 
 
-def _chosen(args: argparse.Namespace) -> tuple[list[Notebook], Values]:
-    typed, recorded = _typed(args)
-    notebooks = catalogue.find(args.notebooks or recorded)
-    if recorded:  # part of a recorded run needs only part of its parameters
+def _chosen(args: argparse.Namespace) -> tuple[list[Notebook], Values, Values]:
+    given, recorded, named = _typed(args)
+    notebooks = catalogue.find(args.notebooks or named)
+    if named:  # part of a recorded run needs only part of its parameters
         needed = {key(name) for notebook in notebooks for name in notebook.defaults}
         needed |= {key(name) for name, _ in args.p}
-        unused = {key(name) for nb in catalogue.find(recorded) for name in nb.defaults} - needed
-        typed = {name: value for name, value in typed.items() if key(name) not in unused}
-    return notebooks, typed
+        unused = {key(name) for nb in catalogue.find(named) for name in nb.defaults} - needed
+        given = {name: value for name, value in given.items() if key(name) not in unused}
+        recorded = {name: value for name, value in recorded.items() if key(name) not in unused}
+    return notebooks, given, recorded
 
 
 def _run(args: argparse.Namespace) -> int:
-    notebooks, typed = _chosen(args)
-    given = catalogue.assign(notebooks, typed)
+    notebooks, typed, recorded = _chosen(args)
+    given = catalogue.assign(notebooks, typed, recorded)
     with launcher.head_start():
-        from .run import kernels, records, runner
+        from .run import kernels, runner
 
     plan = runner.Plan(notebooks, given)
-    out = args.out or plan.default_folder
+    out = args.out or Path("runs", slug(plan.changed))
     for notebook in notebooks:
-        left_out = notebook.defaults.keys() - given[notebook.name]
-        if "weights" in plan.changed and "weights" in left_out:
+        if plan.changed.get("weights") and given[notebook.name].get("weights", True) is None:
             _warn(f"The weights do not fit the dice of {notebook.name}, so those stay fair.")
     try:
         runner.run(plan, out)
@@ -110,7 +111,7 @@ def _run(args: argparse.Namespace) -> int:
         _warn(f"shutbox: {error}")
         return 1
     for notebook in notebooks:
-        contents = records.contents_of(out, notebook.name)
+        contents = contents_of(out, notebook.name)
         print(f"\n{notebook.name}: {contents.get('rules', 'done')}")
         for headline in contents.get("headlines", {}).values():
             print(f"  {headline['label']:<52} {headline['text']}")
@@ -121,26 +122,26 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _sweep(args: argparse.Namespace) -> int:
-    notebooks, typed = _chosen(args)
+    notebooks, typed, recorded = _chosen(args)
     names = [catalogue.declared_name(notebooks, name) for name, *_ in args.over]
     if both := {key(name) for name, _ in args.p} & set(map(key, names)):
         raise ValueError(f"{both.pop()} is both set with -p and swept with --over. Keep one.")
     if not args.notebooks:
         notebooks = [nb for nb in notebooks if not nb.defaults.keys().isdisjoint(names)]
     with launcher.head_start():
-        from .run import records, sweep
+        from .run import sweep
 
-    points = sweep.plan_points(notebooks, typed, args.over)
+    points = sweep.plan_points(notebooks, typed, recorded, args.over)
     plan = next(point.plan for point in points if point.plan)
     held = {name: value for name, value in plan.changed.items() if name not in names}
-    name = parameters.slug({"sweep": "-".join(names)}) + f"_{parameters.slug(held)}" * bool(held)
-    out = args.out or Path("runs", name)
+    name = slug({"sweep": "-".join(names)})
+    out = args.out or Path("runs", f"{name}_{slug(held)}" if held else name)
     table = sweep.sweep(points, out)
     if len(table):
         print(table.to_string(index=False))
     for point in points:
         for notebook in notebooks if not point.failure else ():
-            for note in records.contents_of(out / point.folder, notebook.name).get("notes", []):
+            for note in contents_of(out / point.folder, notebook.name).get("notes", []):
                 print(f"{point.label}: {note}")
     failed = [point for point in points if point.failure]
     for point in failed:
@@ -157,7 +158,7 @@ def _list(args: argparse.Namespace) -> int:
     groups: dict[tuple[str, ...], list[tuple[str, str, str]]] = {}
     users: dict[tuple[str, str, str], list[str]] = {}
     for notebook in notebooks:
-        settled = notebook.settled({})
+        settled = {**notebook.parameters({}), "ending": None}  # which follows from the others
         for name, default in notebook.defaults.items():
             row = name, shown(settled.get(name, default)), notebook.meanings[name]
             users.setdefault(row, []).append(notebook.name)
@@ -185,8 +186,11 @@ def _print_wrapped(text: str) -> None:
 def _play(args: argparse.Namespace) -> int:
     from .play import play, play_flip
 
-    typed = {key(name): value for name, value in _typed(args)[0].items()}
-    game = key(args.game or typed.get("preset", "flip" if parameters.is_flip(typed) else "pub"))
+    given, recorded, _ = _typed(args)
+    typed = {key(name): value for name, value in (recorded | given).items()}
+    game = key(
+        args.game or typed.get("preset", "flip" if {"cards", "flip_dice"} & typed.keys() else "pub")
+    )
     if game not in (games := [*PRESETS, "flip"]):
         raise ValueError(f"Unknown game {quote(args.game or game)}. {nearest(game, games)}")
     own = (
@@ -199,9 +203,9 @@ def _play(args: argparse.Namespace) -> int:
     typed |= {name: value for name, value in flags.items() if value is not None}
     for name in typed.keys() - known:
         # A file that was written for the notebooks also sets things that a game has no use for.
-        if name not in parameters.PARAMETERS or name in {key(name) for name, _ in args.p}:
+        if name not in PARAMETERS or name in {key(name) for name, _ in args.p}:
             raise ValueError(f"This game has no parameter {quote(name)}. {nearest(name, known)}")
-    values = {name: parameters.read(name, typed[name]) for name in known if name in typed}
+    values = {name: read(name, typed[name]) for name in known if name in typed}
     options = {"seed": values.get("seed"), "real_dice": args.real_dice}
     if sys.stdin is None or sys.stdout is None:
         raise ValueError("A game needs a keyboard and a screen, but input or output is closed.")
@@ -213,7 +217,7 @@ def _play(args: argparse.Namespace) -> int:
         with suppress(ImportError):
             import readline  # noqa: F401  (gives input() line editing)
     if game == "flip":
-        play_flip(parameters.value_of(values, "cards"), parameters.flip_dice_of(values), **options)
+        play_flip(value_of(values, "cards"), parameters.flip_dice_of(values), **options)
     else:
         rules = parameters.rules_of(values | {"preset": game})
         options |= {

@@ -51,11 +51,11 @@ class Aim:
 
     @property
     def unit(self) -> str:
-        """Of a `gap`."""
+        """The unit of a difference between two values."""
         return "percentage points of win chance" if self.to_win else f"mean {self.objective}"
 
     def does(self, value: Any, mark: str = "") -> str:
-        """What play with this `value` does, the number between two `mark`s: wins **9.76%**."""
+        """What play with this value does: wins 9.76%. `mark` goes around the number."""
         shown = f"{mark}{self.show(value)}{mark}"
         return f"wins {shown}" if self.to_win else f"averages a {self.objective} score of {shown}"
 
@@ -64,8 +64,7 @@ class Aim:
         return points(difference) if self.to_win else number(difference, digits=2)
 
     def headline(self, name: str, value: Any, who: str) -> tuple[Any, ...]:
-        """The arguments of `report.headline`, for the `value` of `who` under this result's `name`.
-        A mean score gets a name of its own."""
+        """The arguments of `report.headline`. A mean score gets a name of its own."""
         if self.to_win:
             return name, value, f"{who} wins", percent
         return f"{name}_{self.objective}", value, f"{who}: mean {self.objective}", number

@@ -50,10 +50,12 @@ class Fairness:
 def fairness(
     faces: Iterable[int] | None = None, sides: int = 6, *, counts: Iterable[int] | None = None
 ) -> Fairness:
-    """Test one die with this many `sides`, from the `faces` that it showed or the `counts` of
-    each.
+    """Pearson's test of one die. Returns a `Fairness`.
 
-    Returns a `Fairness`, with Pearson's statistic and its p-value.
+    Parameters
+    ----------
+    faces, sides, counts
+        The faces that it showed and its number of sides, or else the count of each face.
 
     >>> round(fairness(counts=[3407, 3631, 3176, 2916, 3448, 3422]).statistic, 2)
     94.19
@@ -188,9 +190,7 @@ def verdict(test: Fairness, short: bool = False) -> str:
 
 
 def win_chance(rules: Rules, tests: dict[str, Fairness]) -> tuple[float, float, float]:
-    """The best win chance under `rules` if the dice are as counted in `tests`, and the two ends
-    of its 95% interval, by the delta method. One die stands for all of them.
-    """
+    """The best win chance with the dice as counted, and its 95% interval by the delta method."""
     Table(rules).check_size("Trying these dice")
     counts = [np.array(test.weights) for test in tests.values()]
     if len(counts) not in (1, rules.dice.count):

@@ -19,13 +19,17 @@ from .frames import difference
 
 
 def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
-    """A row for each board that some play can reach, and what the solution does there.
+    """A row for each board that some play can reach, and what a solution does there.
 
-    A box of more than `limits.LISTED_BOARDS` boards gets a fixed sample of them instead, with a
-    warning unless `sample` is set; `attrs["complete"]` says which. The columns are `board`, `open`
-    (how many tiles), `total`, `value` and `dice` (how many to throw); `stuck_all` and `stuck_one`,
-    the chance that all the dice or one die end the game; `value_all` and `value_one` (NaN where
-    not allowed); then the best move for each throw, in columns that `attrs["throws"]` names.
+    The columns are `board`, `open` (how many tiles), `total`, `value` and `dice`; `stuck_all` and
+    `stuck_one`, the chance that all the dice or one end the game; `value_all` and `value_one`; and
+    the best move for each throw, in columns that `attrs["throws"]` names.
+
+    Parameters
+    ----------
+    solution, sample
+        A result of `solve`; and whether to accept, with no warning, the fixed sample that a
+        very large box gets. `attrs["complete"]` says which it is.
     """
     table, policy = solution.table, solution.policy
     complete = table.board_count <= limits.LISTED_BOARDS
@@ -76,9 +80,7 @@ def _some_boards(table: Table) -> Array:
 
 @remembered
 def every_board(rules: Rules, objective: str = "win") -> pd.DataFrame:
-    """The `survey` of perfect play for the `objective` under `rules`, with the `risk` that its
-    next throw ends the game and the `gain` from throwing one die (NaN without the choice).
-    """
+    """The survey of perfect play, with each board's `risk` and its `gain` from one die."""
     frame = survey(best_play(rules, objective), sample=True)
     return frame.assign(
         risk=frame["stuck_all"].where(frame["dice"] == rules.dice.count, frame["stuck_one"]),
@@ -93,9 +95,7 @@ def scope(rules: Rules) -> str:
 
 
 def extremes(rules: Rules) -> pd.DataFrame:
-    """The rows of `every_board` for a safest and a riskiest board under `rules`, for each of the
-    smallest numbers of open tiles, with a `label`. Boards that are all alike get one row.
-    """
+    """A safest and a riskiest board for each of the smallest numbers of open tiles."""
     frame, labels = every_board(rules), {}
     for count, risks in list(frame.groupby("open")["risk"])[:4]:
         if risks.min() == risks.max():
@@ -109,9 +109,7 @@ def extremes(rules: Rules) -> pd.DataFrame:
 
 
 def dice_choices(rules: Rules) -> pd.DataFrame:
-    """The rows of `every_board` on which `rules` give a choice of dice that matters, and which
-    is `better`.
-    """
+    """The boards on which the choice of dice matters, and which is `better`."""
     frame = every_board(rules).dropna(subset="gain")
     if frame.empty:
         raise limits.DoesNotApply("These rules never let you choose the number of dice.")

@@ -43,9 +43,7 @@ def _random_wins(rules: Rules) -> float:
 
 
 def random_play(rules: Rules, games: int, seed: int, big_boxes: bool) -> float | Estimate:
-    """The win chance of random play under `rules`. On a very large box it is sampled, from this
-    many `games` and this `seed`, unless `big_boxes` is set.
-    """
+    """The win chance of random play; sampled on a very large box, unless `big_boxes` is set."""
     exact = big_boxes or Table(rules).board_count <= limits.FOLLOWED_BOARDS
     return _random_wins(rules) if exact else simulate(rules, "random", games, seed)
 
@@ -60,8 +58,7 @@ def _wins_with(rules: Rules, **changes: Any) -> float:
 
 @remembered
 def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
-    """The named variants and `rules` (marked `yours`), easiest first. Without `big_boxes`, the
-    largest get only their win chance."""
+    """The named variants and the reader's rules, easiest first."""
     boxes = VARIANTS if rules in VARIANTS.values() else VARIANTS | {"your rules": rules}
     usual, rows = Rules().clauses(), []
     for name, box in boxes.items():
@@ -85,8 +82,7 @@ def _told_apart(examples: dict[str, Any], yours: Any) -> dict[str, Any]:
 
 
 def one_die_rules(rules: Rules, **own: Any) -> pd.DataFrame:
-    """The best win chance (`value`) when `rules` take each one-die rule (`when`), optional and
-    forced (`way`). Your `own` are given as name=function, and are NaN on too large a box."""
+    """The best win chance under each one-die rule, your own included, optional and forced."""
     if rules.dice.count == 1:
         raise DoesNotApply("These rules have only one die to begin with.")
     named = {name: name for name in ("never", "last_one", "low_total", "high_shut", "always")}
@@ -106,9 +102,7 @@ def one_die_rules(rules: Rules, **own: Any) -> pd.DataFrame:
 
 
 def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
-    """The best win chance (`value`) when `rules` take each built-in move rule, and each of your
-    `own`, given as name=function. NaN if the two do not go together.
-    """
+    """The best win chance under each move rule, your own included; NaN if it does not fit."""
     Table(rules).check_size("Comparing move rules", limits.FOLLOWED_BOARDS)
     moves = {name: name for name in MOVE} | _told_apart(own, rules.move)
     if rules.move not in moves.values():
@@ -119,9 +113,7 @@ def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
 
 @remembered
 def in_play(rules: Rules) -> Evaluation:
-    """The `evaluate` of perfect play under `rules`: the exact distribution of scores, of
-    `turns`, and of the tiles `left_open`.
-    """
+    """Perfect play, followed through every game."""
     Table(rules).check_size("Following every game", limits.FOLLOWED_BOARDS)
     return evaluate(rules, best_play(rules))
 
@@ -134,9 +126,7 @@ def second_chance(rules: Rules) -> float:
 
 
 def payouts(rules: Rules) -> tuple[float, float]:
-    """The payout on a stake of 1 that is fair to perfect play under `rules`, and the round sum
-    below it.
-    """
+    """The payout on a stake of 1 that is fair to perfect play, and the round sum below it."""
     if not (chance := wins(rules)):
         raise DoesNotApply("This box cannot be shut, so no payout is fair.")
     fair = steady(1 / chance)
@@ -156,10 +146,7 @@ def shared_rules(rules: Rules) -> str:
 
 @remembered
 def dice_and_tiles(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
-    """The best win chance for tiles 1 to n (columns) with fair dice (rows), under the move and
-    one-die rules of `rules`. NaN where those do not fit the dice, or allow too many moves.
-    `big_boxes` takes n up to 24, and not 18.
-    """
+    """The best win chance for tiles 1 to n (columns) and fair dice (rows); NaN if refused."""
     base = _plain(rules).replace(tiles=1, dice="1d6")
     sizes = range(1, 25 if big_boxes else 19)
     return pd.DataFrame([_row(base, d, sizes) for d in DICE], pd.Index(DICE, name="Dice"), sizes)
@@ -179,18 +166,14 @@ def key_to(grid: pd.DataFrame) -> str:
 
 
 def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.DataFrame:
-    """The boxes of `dice_and_tiles` (see there for `rules` and `big_boxes`) that can be shut,
-    nearest to the `wanted` win chance first.
-    """
+    """The boxes of the map that can be shut, nearest to the wanted chance first."""
     grid = dice_and_tiles(rules, big_boxes).reset_index()
     frame = grid.melt("Dice", var_name="Tiles", value_name="Wins").query("Wins > 0")
     return frame.sort_values("Wins", kind="stable", key=lambda w: (w - wanted).abs().round(12))
 
 
 def fewest_fails(rules: Rules) -> pd.DataFrame:
-    """A table of the positions under `rules` in which no move with the fewest tiles wins as
-    often as the best move.
-    """
+    """The positions in which no move with the fewest tiles is best."""
     best, rows = best_play(rules), []
     table, boards = best.table, best.table.every_board()
     for offer, label in enumerate(offer_labels(table)):

@@ -1,6 +1,6 @@
 """Questions about whole evenings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -34,9 +34,7 @@ def _check(rules: Rules) -> None:
 
 @remembered
 def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
-    """The `series` under `rules` of this many `players`, who all play for the lowest mean by
-    `scoring`. `ending` is one of rounds=, out_at= and stop_at=.
-    """
+    """An evening of players who all play for the lowest mean score."""
     _check(rules)
     return series(rules, [best_play(rules, scoring)] * players, scoring=scoring, **ending)
 
@@ -59,12 +57,7 @@ def own_evening(
     out_at: int,
     ending: str,
 ) -> OwnEvening:
-    """An evening under `rules` and `scoring`, whose `ending` is "rounds" or "out_at", with the
-    number of that name.
-
-    Each of `seats` is a strategy, "advice", or an objective, which stands for perfect play for it.
-    Without them, this many `players` all play for the lowest mean score.
-    """
+    """An evening whose seats are strategies, "advice", or objectives to play perfectly for."""
     _check(rules)
     seats = seats or [scoring] * players
     labels, strategies = zip(*(_seat(rules, seat, scoring) for seat in seats), strict=True)
@@ -77,6 +70,12 @@ def own_evening(
     return OwnEvening(
         result, words, frame.assign(mean_score=[float(means[n]) for n in alike(strategies)])
     )
+
+
+def as_asked(rules: Rules, parameters: Mapping[str, Any], ending: str = "") -> OwnEvening:
+    """The `own_evening` that a notebook's parameters describe, or the same with another ending."""
+    asked = {name: parameters[name] for name in ("players", "seats", "scoring", "rounds", "out_at")}
+    return own_evening(rules, **asked, ending=ending or parameters["ending"])
 
 
 def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
@@ -132,9 +131,7 @@ def _duel(rules: Rules, scoring: str, first: str, second: str, rounds: int) -> f
 
 
 def skill(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
-    """The `share` that perfect play for `scoring` takes from each `rival` under `rules`, over
-    `rounds` and over other numbers of rounds, up to 200 or as far as the limits allow.
-    """
+    """The careful player's share against each rival, over more and more rounds."""
     rows = [(r, rounds, _duel(rules, scoring, "score", r, rounds)) for r in RIVALS]
     for length in sorted({1, 2, 3, 5, 10, 20, 50, 100, 200} - {rounds}):
         try:
@@ -146,9 +143,7 @@ def skill(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
-    """For two seats over `rounds` under `rules` and `scoring`: the first seat's `share` by who
-    is `watching` the scoreboard, and a lone watcher's `gain`.
-    """
+    """The first of two seats' `share` by who watches the scoreboard, and a watcher's `gain`."""
     cases = {
         "Nobody": ("score", "score"),
         "The first seat": ("scoreboard", "score"),
@@ -161,9 +156,7 @@ def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def skill_shows(shares: "pd.Series[float]") -> str:
-    """A sentence on when the better player has two pots in three, from its `shares` by number of
-    rounds.
-    """
+    """A sentence on when the better player has two pots in three."""
     if len(enough := shares.index[shares.map(steady) >= steady(2 / 3)]):
         return f"It has two thirds of the pot within {counted(enough[0], 'round')}."
     return f"Even after {counted(shares.index[-1], 'round')} it has less than two thirds."

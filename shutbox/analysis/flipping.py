@@ -32,9 +32,7 @@ def _quick(best: flip.Solution) -> bool:
 
 
 def proven(best: flip.Solution, turns: float) -> str:
-    """A number of `turns` as text, with no more decimals than the bounds of the solution `best`
-    support.
-    """
+    """A number of turns, with no more decimals than the solution's bounds support."""
     return fixed(turns, int(np.clip(round(-np.log10(best.accuracy)) - 1, 0, 6)))
 
 
@@ -44,8 +42,7 @@ def in_digits(fraction: Fraction) -> tuple[str, str]:
 
 
 def play_of(best: flip.Solution) -> pd.DataFrame:
-    """For each `state` and `throw` (with its `faces`) of a small game, whose solution is `best`:
-    the best `card`, and the state that it `leaves`."""
+    """For each state and throw of a small game: the best card, and the state that it leaves."""
     rows = []
     for state in best.policy().index:
         for throw in best.dice.throws():
@@ -57,9 +54,7 @@ def play_of(best: flip.Solution) -> pd.DataFrame:
 
 
 def bounds(cards: int, dice: Dice) -> pd.DataFrame:
-    """For the flip game with this many `cards` and these `dice`: the `width` of the bounds after
-    each `sweep` of the fast `method` and, if it is quick enough, of the plain one.
-    """
+    """The gap between the bounds after each sweep; of the plain method too, if it is quick."""
     runs = {"fast": best_play(cards, dice)}
     if _quick(runs["fast"]):
         runs["plain"] = flip.solve(cards, dice, method="plain")
@@ -73,9 +68,7 @@ def bounds(cards: int, dice: Dice) -> pd.DataFrame:
 
 
 def lengths(cards: int, dice: Dice, games: int, seed: int) -> tuple[pd.DataFrame, flip.Simulation]:
-    """For the flip game with this many `cards` and these `dice`: the chance of each length of
-    game, exact if that is quick; and a simulation of up to `games` games from this `seed`.
-    """
+    """The chance of each length of game, exact if that is quick; and a simulation."""
     best = best_play(cards, dice)
     if best.expected_turns > 5000:
         raise TooLarge("These games are too long to follow or to simulate.")
@@ -87,17 +80,13 @@ def lengths(cards: int, dice: Dice, games: int, seed: int) -> tuple[pd.DataFrame
 
 
 def hard_cards(cards: int, dice: Dice) -> pd.DataFrame:
-    """For the flip game with this many `cards` and these `dice`: how often each card is `named`,
-    and the `turns` left when it alone is face up.
-    """
+    """How often each card is `named`, and the `turns` left when it alone is face up."""
     frame, best = flip.card_chances(cards, dice).to_frame("named"), best_play(cards, dice)
     return frame.assign(turns=[float(best.value_of([card])) for card in frame.index])
 
 
 def turning_up(best: flip.Solution) -> pd.DataFrame:
-    """For each position where a card can be turned down: what the solution `best` `saves` by
-    turning one `up` instead.
-    """
+    """For each position where a card can go down: what turning one up instead `saves`."""
     _check_listed(best.cards)
     policy, (low, high), rows = best.policy(), best.bounds, list[tuple[Any, ...]]()
     values = {frozenset(up): float(best.value_of(up)) for up in [(), *policy.index]}
@@ -115,9 +104,7 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
 
 
 def simple_rules(cards: int, dice: Dice, **own: OwnStrategy) -> pd.DataFrame:
-    """For the flip game with this many `cards` and these `dice`: the expected `turns` of each
-    strategy, and how many are `lost` against perfect play. Your `own` are given as name=function.
-    """
+    """Each strategy's expected `turns`, and how many are `lost` against perfect play."""
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
     best = best_play(cards, dice)
@@ -135,9 +122,7 @@ def rarest_first(cards: int, dice: Dice) -> "pd.Series[float]":
 
 
 def slips(cards: int, dice: Dice, strategy: str) -> tuple[pd.DataFrame, int]:
-    """For the flip game with this many `cards` and these `dice`: the positions in which a named
-    `strategy` errs, as rows for `plot.boards` with the `cost` of each, highest first; and the
-    number of positions with a choice. A position is a state and the cards on offer."""
+    """Where a strategy errs, costliest first; and the number of positions with a choice."""
     _check_listed(cards)
     game, best = Game(cards, dice), best_play(cards, dice)
     right, chosen = (play.policy().to_numpy() for play in (best, _evaluate(cards, dice, strategy)))

@@ -29,9 +29,7 @@ def share_of(share: float, games: int | None) -> float | Estimate:
 
 
 def method(frame: pd.DataFrame, intervals: bool = True) -> str:
-    """How the values of `frame` were found, for a caption. Set `intervals` to False if the
-    figure draws none.
-    """
+    """How a frame's values were found, for a figure that draws their intervals or does not."""
     if frame["exact"].all():
         return "Exact values."
     if not intervals:  # none are drawn, so give the widest that any share could have
@@ -43,9 +41,7 @@ def method(frame: pd.DataFrame, intervals: bool = True) -> str:
 
 
 def headed(frame: pd.DataFrame, **heads: str) -> pd.DataFrame:
-    """A table of some columns of `frame`, or of its index. `heads` are column=heading, in order.
-    Sampled values bring their intervals.
-    """
+    """Some columns of a frame, given as column=heading. Sampled values bring their intervals."""
     flat = frame.reset_index()
     if "value" in heads and "exact" in flat and not flat["exact"].all():
         heads |= {"low": "Low", "high": "High"}

@@ -1,4 +1,7 @@
-"""The exceptions to a strategy that are most worth learning."""
+"""The exceptions to a strategy that are most worth learning.
+
+A game meets a board at most once, so a change gains the chance of facing it times the difference.
+"""
 
 import numpy as np
 import pandas as pd
@@ -19,13 +22,16 @@ from .aims import Aim
 def exceptions(
     rules: Rules, strategy: Strategy, most: int = 20, objective: str = "win"
 ) -> pd.DataFrame:
-    """A table of the `most` valuable single changes to a `strategy` under `rules`, each the one
-    that gains most at that point: in win chance or, if the `objective` is a scoring, in mean score.
+    """The single changes to a strategy that gain most, each on top of those before it.
 
-    A game meets a board at most once, so one change gains exactly the chance of facing that
-    decision times the difference in value. `usual` and `better` are moves or, where `throw` is
-    None, numbers of dice; moves that are picked among by lot are a list. The last column,
-    `win_probability` or `mean_score`, is with this and all earlier exceptions.
+    In the table, `usual` and `better` are moves or, where `throw` is None, numbers of dice.
+
+    Parameters
+    ----------
+    rules, strategy
+        As for `evaluate`.
+    most, objective
+        How many to find, and what to gain: "win", or one of `SCORINGS`.
     """
     most, aim = whole("most", most), Aim(objective)
     if strategy == "random":
@@ -70,8 +76,7 @@ def exceptions(
 
 
 def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
-    """What `exceptions` has `found`, under the headings of a table; `usual` heads the strategy's
-    own choices."""
+    """Exceptions under the headings of a table."""
     found, to_win = found.iloc[:, :6], "win_probability" in found
     words = {name: found[name].map(choice) for name in ("usual", "better")}
     last = ["Gain (points)", "Wins"] if to_win else ["Gain", "Mean score"]

@@ -11,7 +11,7 @@ so over a finished game, result - V(full box) = sum of luck + sum of skill.
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,12 +38,24 @@ SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}
 COLUMNS = ["player", "game", "board", "throw", "shut", "best", "luck", "skill"]
 
 
-def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.DataFrame:
-    """A row for each throw of a `log` from `read_log`, played under `rules`: its board, the best
-    move, and its luck and skill.
+class Examined(NamedTuple):
+    """A log, a sentence on where it is from, the test of each die, and its games reviewed."""
 
-    Both are in the units of the `objective`, which is as for `solve`. An impossible throw or an
-    illegal move is an error.
+    log: pd.DataFrame
+    source: str
+    tests: dict[str, Fairness]
+    reviewed: pd.DataFrame
+
+
+def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.DataFrame:
+    """A row for each throw of a log: its board, the best move, and its luck and skill.
+
+    Parameters
+    ----------
+    rules, objective
+        As for `solve`. Luck and skill are in the units of the objective.
+    log
+        A result of `read_log`. An impossible throw or an illegal move is an error.
     """
     if not isinstance(log, pd.DataFrame) or not dice_columns(log):
         raise ValueError("A review needs the result of read_log(path), with a column for each die.")
@@ -93,9 +105,7 @@ def _rows(log: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def games_in(reviewed: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game that `review` has `reviewed`, with its `outcome`: won, lost or
-    unfinished.
-    """
+    """A row for each reviewed game, with its `outcome`: won, lost or unfinished."""
     if reviewed.empty:
         raise DoesNotApply(_THROWS_ALONE)
     parts = reviewed.groupby(["player", "game"], sort=False)
@@ -108,11 +118,7 @@ def games_in(reviewed: pd.DataFrame) -> pd.DataFrame:
 
 
 def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
-    """Each player's finished games among those `reviewed` under `rules`, in wins: `won` =
-    `expected` + `luck` + `skill`.
-
-    `spread` is the standard deviation of the luck, over all the throws of those boards.
-    """
+    """Each player's finished games, in wins, and the standard deviation (`spread`) of the luck."""
     each, spread = games_in(reviewed), _luck_variances(rules, reviewed)
     each = each.assign(spread=spread.groupby([reviewed["player"], reviewed["game"]]).sum())
     done = each["outcome"] != "unfinished"
@@ -142,9 +148,7 @@ def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
 
 
 def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFrame:
-    """The `most` costly choices among those `reviewed` under `rules`, as rows for `plot.boards`:
-    each, and then the better one.
-    """
+    """The costliest choices, each with the better one, as rows for `plot.boards`."""
     if reviewed.empty:
         raise DoesNotApply(_THROWS_ALONE)
     slips = reviewed[reviewed["skill"] < 0]
@@ -173,10 +177,7 @@ def log_of(
     columns: Columns = None,
     sheet: str | None = None,
 ) -> tuple[pd.DataFrame, str]:
-    """The log at `path`, read with any `columns` and `sheet`, and a sentence on where it is from.
-
-    Without a path, three simulated players play `count` games each under `rules`, from this `seed`.
-    """
+    """A log, and a sentence on where it is from. Without a path, players are simulated."""
     if path:
         return read_log(path, columns, sheet), f"From {path.name}."
     if columns or sheet:
@@ -198,9 +199,7 @@ def check_recorded(rules: Rules, log: pd.DataFrame) -> None:
 
 
 def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
-    """The test of each die of a `log`, and the `review` of its games under `rules`, which is
-    empty for throws alone.
-    """
+    """The test of each die, and the review of the games, which is empty for throws alone."""
     check_recorded(rules, log)
     return dice_of(rules, log), review(rules, log) if "shut" in log else pd.DataFrame()
 
@@ -232,16 +231,12 @@ def simulated_log(
 
 
 def example_game(rules: Rules) -> pd.DataFrame:
-    """One game of perfect play under `rules`, as rows for `plot.boards`. Of 300, it leaves the
-    fewest tiles, then repeats the fewest totals, and then shows most: one die as well, and moves
-    of several tiles.
-    """
+    """The most instructive of 300 games of perfect play, as rows for `plot.boards`."""
     return _as_boards(_some_games(rules)[0])
 
 
 def example_games(rules: Rules) -> pd.DataFrame:
-    """The `example_game` under `rules` and, if that is a win, a middling loss. Each has its outcome
-    as the `label` of its last row."""
+    """The example game and, if that is a win, a middling loss."""
     best, *others = _some_games(rules)
     lost = [game for game in others if not game[-1]["shut"]]
     games = [best, lost[len(lost) // 2]] if lost and best[-1]["shut"] else [best]

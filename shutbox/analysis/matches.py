@@ -63,11 +63,7 @@ def _shares(
 def shares(
     rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
 ) -> tuple[list[float], bool]:
-    """The share of each of this many `players` under `rules`, and whether that is only for solo
-    play, since the match is too large. `scoring`, `shut_wins` and `shut_pays` are as for `match`.
-
-    In solo play everyone just tries to shut the box, and otherwise they split the pot.
-    """
+    """Each seat's share; and whether it is only for solo play, the match being too large."""
     if found := _shares(rules, players, scoring, shut_wins, True, shut_pays):
         return found, False
     miss = 1 - float(best_play(rules).value) * shut_wins
@@ -77,8 +73,7 @@ def shares(
 def stakes(
     rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
 ) -> pd.DataFrame:
-    """The mean gain of each of this many `players` (rows) under `rules`, when a shut box pays 1, 2
-    and `shut_pays` (columns). `scoring` and `shut_wins` are as for `match`."""
+    """Each seat's mean gain (rows), when a shut box pays 1, 2 and `shut_pays` (columns)."""
     terms = rules, players, scoring, shut_wins
     found = {pays: _result(*terms, pays, True)[1] for pays in sorted({1, 2, shut_pays})}
     if not all(found.values()):
@@ -91,9 +86,7 @@ def _seats(places: list[int]) -> str:
 
 
 def verdict(found: Sequence[float], solo: bool = False) -> str:
-    """In Markdown: which seats are best and worst by the shares `found`, with ties and
-    differences too small to print called so. `solo` is as `shares` gives it.
-    """
+    """Which seats are best and worst, in Markdown. Shares that print alike are a tie."""
     who = f"With {len(found)} perfect players"
     if solo:
         who = f"This match is too large to solve, but if all {len(found)} ignore the scores"
@@ -109,10 +102,7 @@ def verdict(found: Sequence[float], solo: bool = False) -> str:
 def by_players(
     rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
 ) -> pd.DataFrame:
-    """Each seat's share (columns) under `rules`, at each size of table (rows) that is quick
-    enough to solve. Tables of up to `players` get more time. `scoring`, `shut_wins` and
-    `shut_pays` are as for `match`.
-    """
+    """Each seat's share (columns), at each size of table (rows) that is quick to solve."""
     found = {n: _shares(rules, n, scoring, shut_wins, n <= players, shut_pays) for n in range(2, 9)}
     rows = {n: pd.Series(row, range(1, n + 1)) for n, row in found.items() if row}
     if not rows:
@@ -129,9 +119,7 @@ def beside_sample(
     seed: int,
     shut_pays: float = 1,
 ) -> pd.DataFrame:
-    """The exact shares of this many `players` under `rules`, beside those of `games` matches
-    simulated from this `seed`. `scoring`, `shut_wins` and `shut_pays` are as for `match`.
-    """
+    """The exact shares, beside those of simulated matches."""
     Table(rules).check_size("The check by simulation", 2**12)
     found = match(rules, players, scoring, shut_wins, budget=QUICK, shut_pays=shut_pays)
     played = found.simulate(games, seed).set_axis(["Simulated", "Low", "High"], axis=1)
@@ -154,10 +142,7 @@ def _targets(
 def solo_against(
     rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int
 ) -> pd.DataFrame:
-    """The chance that playing for the lowest mean under `rules` beats each `target`, among its
-    own scores. `scoring` and `shut_wins` are as for `match`. Whatever is sampled takes `games`
-    games, from this `seed`.
-    """
+    """The chance that playing for the lowest mean beats each `target`."""
     result = measure(rules, best_play(rules, scoring), games, seed, scoring)
     below: dict[Any, float] = result.scores.cumsum().shift(fill_value=0.0).to_dict()
     sampled = games if isinstance(result, Estimate) else None
@@ -169,10 +154,7 @@ def solo_against(
 
 @remembered
 def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
-    """For every score that the last of two can face under `rules`: the chance of a lower one
-    when playing `solo` and when `aiming` for the pot, the `gain` between them, its `ties` and
-    its `share`. `scoring` and `shut_wins` are as for `match`.
-    """
+    """For each score that the last of two can face: its chances `solo`, and `aiming` at it."""
     graph, possible, places, targets, paid = _targets(rules, scoring, shut_wins)
     if len(targets) < 2:
         raise DoesNotApply("A game here leaves at most one score to beat.")
@@ -186,8 +168,7 @@ def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
 
 
 def where_it_helps(duel: pd.DataFrame) -> str:
-    """In Markdown: the scores against which knowing the target gains most, in this `duel`, which
-    `against` gave."""
+    """The scores against which knowing the target gains most, in Markdown."""
     if duel["gain"].max() <= 0:
         return "Against no score does it add to the chance of a lower one."
     targets = spans(highest(duel["gain"]), duel.index, "or")
@@ -195,10 +176,7 @@ def where_it_helps(duel: pd.DataFrame) -> str:
 
 
 def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: int) -> pd.DataFrame:
-    """`against` under the headings of a table or, if the match is too large for these `rules`,
-    `solo_against`. `scoring` and `shut_wins` are as for `match`. Whatever is sampled takes
-    `games` games, from this `seed`.
-    """
+    """`against` as a table or, if the match is too large, `solo_against`."""
     try:
         duel = against(rules, scoring, shut_wins)
     except TooLarge:
@@ -209,10 +187,7 @@ def score_table(rules: Rules, scoring: str, shut_wins: bool, games: int, seed: i
 
 
 def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd.DataFrame]:
-    """In how many positions under `rules` no one move is best against every score, and the
-    clearest of them for `plot.boards`: a row for each of the fewest moves that suffice, with the
-    scores where it beats the rest. `scoring` and `shut_wins` are as for `match`.
-    """
+    """In how many positions no one move is best against every score, and the clearest one."""
     graph, _, places, targets, paid = _targets(rules, scoring, shut_wins)
     table, values = graph.table, best_values(graph, paid[places])[0]
     changing, thrown = list[tuple[int, int]](), table.thrown(graph.boards)
@@ -251,9 +226,7 @@ def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd
 
 
 def solo_play(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.DataFrame:
-    """The share of each of this many `players` under `rules` if it alone ignores the scores, and
-    the `Cost` of the better way to. `scoring` and `shut_wins` are as for `match`.
-    """
+    """Each seat's share if it alone ignores the scores, and the `Cost` of that."""
     found = solved(rules, players, scoring, shut_wins, 1)
     frame = pd.DataFrame({"Match play": found.shares}, pd.RangeIndex(1, players + 1, name="Seat"))
     ways = {"Lowest mean score": best_play(rules, scoring), "Shutting the box": best_play(rules)}
@@ -263,10 +236,7 @@ def solo_play(rules: Rules, players: int, scoring: str, shut_wins: bool) -> pd.D
 
 
 def unfairness(rules: Rules, players: int, scoring: str) -> pd.DataFrame:
-    """The `gap` between the best share and the worst among this many `players`, for each scoring
-    of `rules` and for some common boxes. Your `scoring` gets more time. A match that is too
-    large keeps its row, with no gap.
-    """
+    """The `gap` between the best share and the worst, by scoring and box; NaN if too large."""
     cases = {f"Your box, {by}": (rules, by) for by in SCORINGS}
     common = {name: Rules.preset(name) for name in ("pub", "two_dice", "thai", "full_house")}
     cases |= {f"{titled(name)}, sum": (box, "sum") for name, box in common.items() if box != rules}

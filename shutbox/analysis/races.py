@@ -13,8 +13,7 @@ from .strategies import best_advice
 
 
 def against_quickest(rules: Rules, players: int) -> pd.DataFrame:
-    """For each `strategy` under `rules`: the `throws` that it needs alone, and its `share` of races
-    from the first of `players` seats, the rest playing quickest. NaN if it can get stuck."""
+    """Each strategy's `throws` alone, and its `share` from the first seat; NaN if it can stick."""
     strategies: dict[str, Strategy] = {"quickest": "quickest", "optimal": best_play(rules)}
     strategies |= {"advice to shut the box": best_advice(rules), "highest": "highest"}
     rows = []

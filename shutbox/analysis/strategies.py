@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..game.labels import offer_labels
 from ..game.rules import Rules
-from ..game.scoring import SCORINGS, scores
+from ..game.scoring import SCORINGS, Scoring, scores
 from ..game.table import Table
 from ..game.tiles import Board, Move
 from ..solvers.best import Solution, minimise
@@ -55,7 +55,7 @@ def measure(
     strategy: Strategy,
     games: int,
     seed: int,
-    scoring: str = "sum",
+    scoring: Scoring = "sum",
     asked_boards: int = ASKED_BOARDS,
 ) -> Evaluation | Simulation:
     """Evaluate a strategy exactly or, on a very large box, by sampling."""
@@ -105,10 +105,16 @@ def _named(rules: Rules, games: int, seed: int, aim: Aim) -> pd.DataFrame:
 def compare(
     rules: Rules, games: int = 100_000, seed: int = 1, objective: str = "win", **own: Strategy
 ) -> pd.DataFrame:
-    """A row for each named strategy under `rules`, and for each of your `own`, given as
-    name=function: best first by its `value` for the `objective`, and then by `mean_score`.
+    """A row for each named strategy, best first.
 
-    Whatever is sampled takes `games` games, from this `seed`.
+    Parameters
+    ----------
+    rules, objective
+        The box, and what to rank by: "win", or one of `SCORINGS`.
+    games, seed
+        For a box so large that it is sampled.
+    own
+        Further strategies, as name=function.
     """
     frame = _named(rules, games, seed, aim := Aim(objective))
     if own:
@@ -127,8 +133,7 @@ def ranking_table(ranking: pd.DataFrame, objective: str) -> tuple[pd.DataFrame, 
 
 
 def beside_sample(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
-    """`compare` for the `objective` under `rules`, with `games` games simulated from this `seed`
-    beside each result, and the largest `miss` of any score."""
+    """`compare`, with simulated games beside each result, and the largest `miss` of any score."""
     frame, aim, rows = compare(rules, games, seed, objective), Aim(objective), []
     for row in frame.to_dict("records"):
         outcome, miss = row["chance"], 0.0
@@ -143,8 +148,7 @@ def beside_sample(rules: Rules, games: int, seed: int, objective: str = "win") -
 
 
 def score_chances(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
-    """The chance of each final score (rows) under `rules`, for each named strategy. `objective`,
-    `games` and `seed` are as for `compare`."""
+    """The chance of each final score (rows), for each named strategy."""
     if objective == "digits":
         raise limits.DoesNotApply("Scores by digits are too far apart to draw.")
     found = compare(rules, games, seed, objective)["scores"].to_dict()
@@ -152,16 +156,13 @@ def score_chances(rules: Rules, games: int, seed: int, objective: str = "win") -
 
 
 def rule_of_thumb(rules: Rules, games: int, seed: int, objective: str = "win") -> str:
-    """The name of the best simple strategy under `rules`. Sampled wins are too few, so then scores
-    decide. `objective`, `games` and `seed` are as for `compare`."""
+    """The name of the best simple strategy. Sampled wins are too few, so then scores decide."""
     frame = compare(rules, games, seed, objective).loc[lambda all: all["strategy"].isin(THUMB)]
     return str(frame.index[0] if frame["exact"].all() else frame["mean_score"].idxmin())
 
 
 def aims(rules: Rules) -> pd.DataFrame:
-    """Perfect play under `rules` for each aim (rows), measured by its win chance and by each
-    scoring.
-    """
+    """Perfect play for each aim (rows), measured by its win chance and by each scoring."""
     Table(rules).check_size("Measuring one aim by another", limits.FOLLOWED_BOARDS)
     scorings = SCORINGS if len(rules.board) < 100 else SCORINGS[:2]
     rows = {}
@@ -248,8 +249,7 @@ def best_advice(rules: Rules, objective: str = "win") -> Advice:
 
 
 def closing_the_gap(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
-    """The `exceptions` to the best rule of thumb under `rules`, with the number `learned` and the
-    gap `closed`. `objective`, `games` and `seed` are as for `compare`."""
+    """The exceptions to the best rule of thumb, with the number `learned` and the gap `closed`."""
     thumb = rule_of_thumb(rules, games, seed, objective)
     found = exceptions(rules, thumb, 400 if Table(rules).board_count <= 2**12 else 40, objective)
     if found.empty:

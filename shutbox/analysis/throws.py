@@ -15,9 +15,7 @@ from .frames import chances, highest
 
 
 def totals(dice: Dice, games: int, seed: int) -> pd.DataFrame:
-    """For one of the `dice` and for all: each total's exact `probability`, and its share of
-    `games` throws sampled from this `seed`.
-    """
+    """For one die and for all: each total's exact `probability`, and its share of a sample."""
     rng, rows = np.random.default_rng(seed), []
     for count in sorted({1, dice.count}):
         some, seen = dice.only(count), np.zeros(count * dice.sides + 1, dtype=int)
@@ -37,10 +35,7 @@ def opening_dice(rules: Rules, objective: str = "win") -> Dice:
 
 @remembered
 def openings(rules: Rules, objective: str = "win", dice: Dice | None = None) -> pd.DataFrame:
-    """A row for each first throw that `rules` tell apart: its `probability`, how many `moves` it
-    offers, the best `move` for the `objective` and its `value`, and the `second` best and its
-    value. The `dice` are those of perfect play, unless given.
-    """
+    """The best and the second-best move for each first throw of these dice, or of the best."""
     best, dice, rows = best_play(rules, objective), dice or opening_dice(rules, objective), []
     stuck = float(best.end_values(np.array([best.table.start]))[0])
     labels, alike = throw_labels(best.table), dict[str, dict[Throw, int]]()
@@ -57,9 +52,7 @@ def openings(rules: Rules, objective: str = "win", dice: Dice | None = None) -> 
 
 
 def by_total(rules: Rules, column: str) -> "pd.Series[float]":
-    """The mean of a `column` of the `openings` under `rules`, given the total of the first
-    throw.
-    """
+    """The mean of a column of the `openings`, given the total of the first throw."""
     first = openings(rules).set_index("total")
     weighted = first[column] * first["probability"]
     return weighted.groupby("total").sum() / first["probability"].groupby("total").sum()

@@ -65,10 +65,7 @@ def _allowed_and_low(rules: Rules, board: Board) -> bool:
 
 @remembered
 def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The share of games won under `rules`, by what the player may know. `forced` is there only
-    if the rules give a choice of dice: it is `shared` with that choice taken away. Whatever is
-    sampled takes `games` games, from this `seed`.
-    """
+    """The share of games won, by what the player may know. `forced` has no choice of dice."""
     rungs = [
         ("rerolled", "Fresh dice for each branch", winnable(rules, "rerolled")),
         ("shared", "Same throws, known in advance", _own_shared(rules, games, seed)),
@@ -90,9 +87,7 @@ def running_samples(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def by_first_throw(rules: Rules) -> pd.DataFrame:
-    """The exact chances under `rules` after each first `total`, for the `model` optimal and, if
-    it is quick, shared.
-    """
+    """The exact chances after each first total: of perfect play and, if quick, of hindsight."""
     if not best_play(rules).value:
         raise DoesNotApply("Whatever is thrown first, this box cannot be shut.")
     if throws.opening_dice(rules) != rules.dice:
@@ -104,9 +99,7 @@ def by_first_throw(rules: Rules) -> pd.DataFrame:
 
 
 def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """Each `model` when `rules` take tiles 1 to n, up to 12 or the first box that cannot be
-    shut. Whatever is sampled takes `games` games, from this `seed`.
-    """
+    """Each model's chance with tiles 1 to n, up to 12 or the first box that cannot be shut."""
     rows: list[tuple[int, str, Number | Estimate]] = []
     search = True
     for count in range(rules.first_tile or 1, 10 if rules.back_row else 13):
@@ -128,9 +121,7 @@ def by_tiles(rules: Rules, games: int, seed: int) -> pd.DataFrame:
 
 
 def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
-    """A `frame` of chances as a table: a row for each value of its column `index`, a column for
-    each model, and the intervals of any sampled values.
-    """
+    """A frame of chances as a table, with a column for each model and any intervals."""
     heads = {"optimal": "Perfect play", "shared": "Winnable", "rerolled": "Fresh dice"}
     wide = frame.pivot(index=index, columns="model", values="value").rename(columns=heads)
     if not frame["exact"].all():

@@ -78,18 +78,14 @@ class Solution:
         return 10.0 ** math.ceil(math.log10(max(high - low, DEFAULT_TOLERANCE)))
 
     def value_of(self, face_up: Iterable[int]) -> Number:
-        """The expected number of turns still to play with the cards `face_up`, a list of their
-        numbers. It is a Fraction when exact, and infinite if the strategy may never finish.
-        """
+        """The mean turns left with these cards face up; infinite if they may never end."""
         state = self._chooser.game.read_state(face_up)
         if self._exact:
             return int(self._exact[0][state]) * self._exact[1]
         return float(self._values[state])
 
     def advise(self, face_up: Iterable[int], throw: Iterable[int]) -> pd.DataFrame:
-        """The cards that the faces of `throw` offer with these cards `face_up`: this strategy's
-        choice first, and the expected turns after each.
-        """
+        """The cards on offer, this strategy's choice first, and the turns left after each."""
         game = self._chooser.game
         state, offer = game.read_state(face_up), game.offer(self.dice.check(throw))
         bits = [1 << (card - 1) for card in offer if state]
@@ -157,12 +153,16 @@ def solve(
     method: str = "fast",
     exact: bool = False,
 ) -> Solution:
-    """The best play in the flip game with this many `cards` and these `dice`, as a `Solution`
-    whose bounds are less than `tolerance` apart.
+    """The best play in the flip game, as a `Solution`.
 
-    The default tolerance is 1e-8, or as close as floating point can prove if that is wider.
-    `method` is "fast" or "plain" (value iteration as in the textbook). With `exact`, the turns are
-    fractions, proved optimal in whole numbers.
+    Parameters
+    ----------
+    cards, dice
+        How many cards, and `Dice` or text such as "2d6".
+    tolerance
+        The widest gap between the bounds: 1e-8, or else as close as floats can prove.
+    method, exact
+        "fast", or "plain" value iteration; and whether to give fractions, proved optimal.
 
     >>> round(solve(4, "2d2").expected_turns, 6)
     5.673651
@@ -189,12 +189,16 @@ def solve(
 def evaluate(
     cards: int = 12, dice: Dice | str = "2d6", strategy: str | OwnStrategy = "greedy"
 ) -> Solution:
-    """How long a `strategy` takes in the flip game with this many `cards` and these
-    `dice`, without sampling. Returns a `Solution`.
+    """How long a strategy takes in the flip game, as a `Solution`. Nothing is sampled.
 
-    "greedy" turns down the highest card it can, and when it cannot, turns up the lowest.
-    "rarest" does the same by how seldom the dice name a card, not by its number. Your own is a
-    function f(face_up, offer) of two tuples of cards in rising order, which returns a card.
+    Parameters
+    ----------
+    cards, dice
+        How many cards, and `Dice` or text such as "2d6".
+    strategy
+        "greedy" turns down the highest card it can, or else turns up the lowest. "rarest"
+        goes by how seldom the dice name a card. A function f(face_up, offer) returns a
+        card.
     """
     game = Game(cards, dice)
     if callable(strategy):
@@ -236,9 +240,14 @@ def simulate(
     games: int = 10_000,
     seed: Seed = None,
 ) -> Simulation:
-    """Play the flip game with this many `cards` and these `dice` `games` times, by a named
-    `strategy`, a solution, or a function as for `evaluate`. The same `seed` gives the same
-    `Simulation`.
+    """Play the flip game with random dice. Returns a `Simulation`.
+
+    Parameters
+    ----------
+    cards, dice, strategy
+        As for `evaluate`. The strategy may also be "optimal", or a solution.
+    games, seed
+        How many games to play, and a number that makes the dice repeat.
     """
     game, rng = Game(cards, dice), generator(seed)
     games = whole("games", games, most=limits.GAMES)
@@ -277,5 +286,11 @@ def simulate(
 
 
 def card_chances(cards: int = 12, dice: Dice | str = "2d6") -> "pd.Series[float]":
-    """The chance that a throw of the `dice` names each of this many `cards`."""
+    """The chance that a throw names each card.
+
+    Parameters
+    ----------
+    cards, dice
+        How many cards, and `Dice` or text such as "2d6".
+    """
     return pd.Series(Game(cards, dice).named, name="probability").rename_axis("card")

@@ -30,10 +30,15 @@ class WeightsDoNotFit(ValueError):
 
 @dataclass(frozen=True, init=False)
 class Dice:
-    """`count` dice with faces 1 to `sides`.
+    """Dice, fair or loaded.
 
-    `weights`, one per face, load them all alike; a list of such lists loads each die in turn.
-    Weights are kept as the smallest whole numbers in the same ratio, and as None for fair dice.
+    Parameters
+    ----------
+    count, sides
+        How many there are, and the top face of each.
+    weights
+        One for each face, or a list of such lists for each die. They are kept as the
+        smallest whole numbers in the same ratio, and as None for fair dice.
     """
 
     count: int

@@ -19,9 +19,14 @@ _recent_table = lru_cache(maxsize=4)(Table)
 
 
 def moves(rules: Rules, board: Iterable[int | str], throw: Iterable[int] | int) -> list[Move]:
-    """The legal moves under `rules`, as tuples of tiles, the one with the highest tiles first.
+    """The legal moves, as tuples of tiles, the one with the highest tiles first.
 
-    `board` lists the open tiles. `throw` is the faces or, where only that matters, their total.
+    Parameters
+    ----------
+    rules, board
+        The box, and a list of its open tiles.
+    throw
+        The faces or, where only that matters, their total.
 
     >>> moves(Rules(), [1, 2, 3, 4, 5], (1, 4))
     [(5,), (1, 4), (2, 3)]

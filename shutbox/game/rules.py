@@ -48,16 +48,19 @@ PRESETS: Mapping[str, Mapping[str, Any]] = MappingProxyType(
 class Rules:
     """One way to play Shut the Box.
 
-    tiles: a count (9 is 1 to 9) or the numbers themselves.
-    dice: `Dice`, or text such as "2d6".
-    one_die: when a single die may be thrown instead of all of them: one of `ONE_DIE`, or your own
-        function of the board, which returns True or False.
-    one_die_forced: whether it then must be.
-    move: what a throw may shut: one of `MOVE`, or your own function (see `move_rules`).
-    max_tiles: the most tiles in one move.
-    first_tile: a tile that the first move must include.
-    losing_total: a total that ends the game.
-    back_row: whether the same tiles stand behind the front row, in reverse order.
+    Parameters
+    ----------
+    tiles, dice
+        A count (9 is 1 to 9) or the numbers themselves; and `Dice`, or text such as "2d6".
+    one_die, one_die_forced
+        When one die may be thrown: one of `ONE_DIE`, or a function of the board that returns True
+        or False. And whether it then must be.
+    move, max_tiles
+        What a throw may shut: one of `MOVE`, or a function (see `move_rules`); and how many tiles.
+    first_tile, losing_total
+        A tile that the first move must include, and a total that ends the game.
+    back_row
+        Whether the same tiles stand behind the front row, in reverse order.
     """
 
     tiles: tuple[int, ...]
@@ -108,9 +111,7 @@ class Rules:
 
     @classmethod
     def preset(cls, name: str, **overrides: Any) -> "Rules":
-        """The rules with this `name` in `PRESETS`, such as "thai". `overrides` are fields to
-        change.
-        """
+        """One of `PRESETS`, with any changes: Rules.preset("thai", tiles=12)."""
         return cls(**PRESETS[one_of("preset", name, PRESETS)]).replace(**overrides)
 
     def replace(self, **changes: Any) -> "Rules":

@@ -22,17 +22,14 @@ from .layout import Layout, layout_of
 def read_log(
     path: str | os.PathLike[str], columns: Columns = None, sheet: str | None = None
 ) -> pd.DataFrame:
-    """The CSV, TSV or xlsx log at `path`, as a frame with a row for each throw.
+    """A CSV, TSV or xlsx log, as a frame with a row for each throw. `.attrs` says what was read.
 
-    Its columns are `die_1`, `die_2` and so on, and those of `player`, `game` and `shut` (a tuple
-    of tiles) that the file has. A die that was not thrown is missing.
-
-    `columns` maps any of those roles to a header, as in {"die_1": "Red", "die_2": "White"}, or to
-    None if the file has no such column. Naming any die names them all; other roles are found as
-    usual. `sheet` names the sheet of a workbook.
-
-    The frame's `attrs` say what was read: "read" in words, and "sheet", "columns",
-    "columns_left_out" and "rows_left_out" (line numbers) as data.
+    Parameters
+    ----------
+    path, sheet
+        The file, and the sheet of a workbook.
+    columns
+        A header, or None, for any role: {"die_1": "Red", "die_2": "White", "player": None}.
     """
     path = Path(path).expanduser()
     with blaming(path.name):

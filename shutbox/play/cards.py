@@ -21,10 +21,14 @@ def play_flip(
     read: Read | None = None,
     write: Write = print,
 ) -> Review:
-    """Play the flip game with this many `cards` and these `dice`, then review it. Returns the
-    `Review`.
+    """Play the flip game with a coach. Returns its `Review`.
 
-    `seed`, `real_dice`, `read` and `write` are as for `play`.
+    Parameters
+    ----------
+    cards, dice
+        How many cards, and `Dice` or text such as "2d6".
+    seed, real_dice, read, write
+        As for `play`.
     """
     seed = loop.choose_seed(seed, real_dice)
     best = flip.solve(cards, dice)

@@ -37,12 +37,18 @@ def play(
     sheet: str | None = None,
     objective: str = "win",
 ) -> Review:
-    """Play one game under `rules`, then review it. Returns the `Review`.
+    """Play one game with a coach. Returns its `Review`.
 
-    The coach plays for the `objective`: "win", or a scoring. The same `seed` throws the same
-    dice. With `real_dice`, the player types each throw and is told the best move. `read(prompt)`
-    gets each answer, and defaults to `input`; `write` shows each line. The game is added to the
-    CSV file `log`, under the name `player`; `columns` and `sheet` are as for `read_log`.
+    Parameters
+    ----------
+    rules, objective
+        The box, and what the coach plays for: "win", or one of `SCORINGS`.
+    seed, real_dice
+        A number that makes the dice repeat; or whether you throw, and type the faces.
+    read, write
+        Stand-ins for `input` and `print`.
+    log, player, columns, sheet
+        A CSV file to add the game to, your name in it, and its layout as for `read_log`.
     """
     seed = loop.choose_seed(seed, real_dice)
     coach = _Coach(rules or Rules(), Aim(objective), seed, needs_faces=log is not None)

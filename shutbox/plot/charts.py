@@ -7,6 +7,7 @@ whiskers from their `low` and `high`.
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from inspect import cleandoc
 from itertools import cycle
 from typing import Any, TypeVar, Union
 
@@ -26,10 +27,12 @@ from .style import COLOURS, GREY
 FADED = "#B4B4B4"  # beside a highlight
 WRAP = 30  # letters in a line of a row's name
 KEYWORDS = """
-    Every chart draws on `ax`, or on a new figure, and returns the Axes. All its series take one
-    `color`, or each its own from a `palette`: a dict by name, a list, or one of seaborn's. All but
-    the `highlight` turn grey. `names` puts a series or a row into words, and `text` a value, as in
-    text="{:.1f}".format. Other `settings` go to `ax.set`: xlabel, ylabel, title, xlim, yscale.
+    ax, settings
+        Where to draw; and what goes to `ax.set`: xlabel, ylabel, title, xlim, yscale.
+    color, palette, highlight
+        One colour; or a dict, a list or one of seaborn's palettes; and the series to pick out.
+    names, text
+        Functions that write a series' name, and a value, as in text="{:.1f}".format.
     """
 
 Palette = Mapping[Any, Any] | Sequence[Any] | None
@@ -39,7 +42,7 @@ F = TypeVar("F", bound=Callable[..., Axes])
 
 
 def _chart(function: F) -> F:
-    function.__doc__ = f"{function.__doc__}{KEYWORDS}"
+    function.__doc__ = cleandoc(function.__doc__ or "") + textwrap.dedent(KEYWORDS)
     return function
 
 
@@ -104,11 +107,14 @@ def bars(
     text: Words | None = None,
     **settings: Any,
 ) -> Axes:
-    """A bar for each row of `data`, named by its column `label` and as long as its column
-    `value`, side by side for each `hue`; or for each item of a Series.
+    """A bar for each row of a frame, or each item of a Series. Returns the Axes.
 
-    At a bar's end stands its value, or else its column `note`. A missing value keeps its row.
-    Without `text`, values from 0 to 1 are shares of games won, and any others are plain numbers.
+    Parameters
+    ----------
+    data, label, value
+        The frame, its column of names, and that of lengths. Those from 0 to 1 are chances.
+    hue, note
+        A column whose bars stand side by side, and one to write in place of the values.
     """
     data, label, value = _tidy(data, label, value)
     text = text or (percent if data[value].dropna().between(0, 1 + 1e-9).all() else number)
@@ -158,9 +164,12 @@ def dots(
     text: Words = percent,
     **settings: Any,
 ) -> Axes:
-    """Chances that differ by many times: a line for each row of `data`, named by its column
-    `label`, with a dot for each of `columns`, which maps a column to what it is of. The first is
-    written out. Here the highlight is a row, and is made bold.
+    """Chances that differ by many times, as dots on a log scale. Returns the Axes.
+
+    Parameters
+    ----------
+    data, label, columns
+        The frame, its column of names, and a dict from each column to draw to its name.
     """
     ax, first = marks.axes(ax, 1.55 * len(data) + 7), next(iter(columns))
     values, rows = data[list(columns)].where(data[list(columns)] > 0), np.arange(len(data))
@@ -196,8 +205,12 @@ def lines(
     text: Words | None = None,
     **settings: Any,
 ) -> Axes:
-    """The column `y` of `data` against `x`, or a Series against its index: a line for each `hue`,
-    with its name at the end.
+    """Lines that are named at their ends. Returns the Axes.
+
+    Parameters
+    ----------
+    data, x, y, hue
+        A Series; or a frame, its two columns to draw, and one with a line for each value.
     """
     data, x, y = _tidy(data, x, y)
     ax, data = marks.axes(ax), data.dropna(subset=y)
@@ -253,8 +266,12 @@ def intervals(
     text: Words | None = None,
     **settings: Any,
 ) -> Axes:
-    """Sampled values of `data`, `y` against `x`, with their intervals, side by side for each
-    `hue`, against a line at `level`.
+    """Sampled values with their intervals, side by side. Returns the Axes.
+
+    Parameters
+    ----------
+    data, x, y, hue, level
+        The frame, its two columns to draw, that of the series, and a height for a line.
     """
     ax, parts = marks.axes(ax), dict(list(data.groupby(hue, sort=False)))
     colours = _colours(list(parts), color, palette, highlight)
@@ -283,8 +300,12 @@ def histograms(
     text: Words | None = None,
     **settings: Any,
 ) -> Axes:
-    """A Series, or each column of `data`, as chances over the whole numbers of the index. Each is
-    named with its mean, which is the value that is written.
+    """Chances over whole numbers, each series named with its mean. Returns the Axes.
+
+    Parameters
+    ----------
+    data
+        A Series, or a frame with a column for each, whose index holds the numbers.
     """
     alone, data = isinstance(data, pd.Series), pd.DataFrame(data).astype(float)
     ax, colours = marks.axes(ax), _colours(list(data.columns), color, palette, highlight)
@@ -311,11 +332,17 @@ def heat(
     names: Words = str,
     **options: Any,
 ) -> Axes:
-    """A grid of `text`, shaded by the frame `shade` in tints of one `color`, or by a `palette` of
-    seaborn's. `names` puts a row into words, and the row `highlight` is bold.
+    """A shaded grid of words. Returns the Axes.
 
-    It draws on `ax`, or on a new figure, and returns the Axes. Of the `options`, xlabel, ylabel and
-    title go to `ax.set`, and the rest to seaborn's heatmap.
+    Parameters
+    ----------
+    shade, text
+        Two frames of one shape: the numbers that shade the cells, and what is written in
+        them.
+    ax, color, palette, highlight, names
+        As for `bars`.
+    options
+        xlabel, ylabel and title go to `ax.set`, and the rest to seaborn's heatmap.
     """
     ax = marks.axes(ax, 2.1 * len(shade) + 5)
     settings = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}

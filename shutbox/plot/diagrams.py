@@ -51,9 +51,14 @@ class _Rows:
 
 
 def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads: str) -> Axes:
-    """Each `board` of `data` as the tiles of `rules`, with any `move` drawn dark. `heads` choose
-    among the columns `label`, `throw` (drawn as dice) and `note`, as column=heading. It is drawn
-    on `ax`, or on a new figure, and the Axes is returned.
+    """Draw each `board` of a frame as tiles, with any `move` dark. Returns the Axes.
+
+    Parameters
+    ----------
+    data, rules, ax
+        The frame, the box, and where to draw; without it, on a new figure.
+    heads
+        Which of the columns `label`, `throw` and `note` to draw too, as column=heading.
     """
     rows = _Rows(data[[c for c in data if c in ("board", "move", *heads)]], rules, heads)
     return rows.draw(sheet(ax, rows.height))
@@ -113,10 +118,7 @@ def _spread(
 def tree(
     data: pd.DataFrame, rules: Rules, highlight: Collection[Board] = (), *, ax: Axes | None = None
 ) -> Axes:
-    """The `branches` in `data` of a small game under `rules`, a row for each throw, with a line
-    through the boards in `highlight`. It is drawn on `ax`, or on a new figure, and the Axes is
-    returned.
-    """
+    """The `branches` of a small game, with a line through the boards in `highlight`."""
     turns = [turn for _, turn in data.groupby("turn")]
     levels = [[rules.board], *(list(dict.fromkeys(turn["leaves"])) for turn in turns)]
     left = DIE * rules.dice.count + 1
@@ -135,10 +137,7 @@ def tree(
 
 
 def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """A small flip game: a row for each `state` of `data` with its `turns`, and for each throw an
-    arrow to what it `leaves`, under the `faces` if they are given. It is drawn on `ax`, or on a new
-    figure, and the Axes is returned.
-    """
+    """A small flip game, as `flipping.play_of` gives it: an arrow for each state and throw."""
     rows = [part for _, part in data.groupby("state", sort=False)]
     rows.sort(key=lambda part: (-len(part["state"].iloc[0]), -round(part["turns"].iloc[0], 6)))
     across = (WIDTH - 5) / (len(rows[0]) + 1)
@@ -163,9 +162,7 @@ def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def form(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """An empty table to print: the headings of `data`, and a ruled line for each of its rows. It
-    is drawn on `ax`, or on a new figure, and the Axes is returned.
-    """
+    """An empty table to print, with a frame's headings and a ruled line for each of its rows."""
     ax, columns = sheet(ax, 2 * len(data) + 2.2), len(data.columns)
     edges = np.cumsum([0.1, 2, *[1] * (columns - 2), 2])
     edges *= (WIDTH - 0.1) / edges[-1]

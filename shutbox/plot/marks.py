@@ -30,9 +30,7 @@ def axes(ax: Axes | None, height: float | None = None) -> Axes:
 
 
 def label(ax: Axes, x: str = "", y: str = "", percent: str = "", whole: str = "") -> Axes:
-    """Give `ax` the axis labels `x` and `y`, and return it. `percent` and `whole` say which of
-    "x" and "y" hold chances, or counts.
-    """
+    """Label the axes. `percent` and `whole` say which of "x" and "y" hold chances, or counts."""
     ax.set(xlabel=x, ylabel=y)
     for name, axis in ("x", ax.xaxis), ("y", ax.yaxis):
         if name in percent:
@@ -87,9 +85,7 @@ def whiskers(
     along: Literal["x", "y"] = "y",
     **options: Any,
 ) -> None:
-    """On `ax`, draw sampled `values` at their `places` as open dots, with their `intervals`
-    (pairs, or two columns) `along` the x or the y axis. The `options` are those of `errorbar`.
-    """
+    """Draw sampled values as open dots with intervals. The options are those of `errorbar`."""
     at, middle = np.array(list(places)), np.array(list(values), dtype=float)
     pairs = intervals if hasattr(intervals, "shape") else list(intervals)
     errors = np.abs(np.array(pairs, dtype=float).reshape(-1, 2).T - middle)

@@ -1,9 +1,7 @@
 """What a notebook calls: read its parameters, say things, and show and save its results."""
 
 import base64
-import hashlib
 import math
-import os
 import platform
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -13,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..analysis.aims import Aim
+from ..analysis.luck import Examined, examine, log_of
 from ..analysis.strategies import measure
 from ..game.rules import Rules
 from ..game.table import Table
@@ -31,21 +29,20 @@ from ..support import limits
 from ..support.checks import quote
 from ..support.files import as_json
 from ..support.results import Estimate, SampledMean, steady
-from ..support.words import counted, listed, percent, spaced
-from . import images, latex, parameters
-from .outputs import InteractiveOutputs, Outputs
-from .parameters import EXPORT, FORMAT, Values, value_of
-from .session import NotSetUp, Session, plain_errors
+from ..support.words import counted, listed, percent
+from . import images, latex
+from .outputs import InteractiveOutputs, Outputs, contents_of
+from .parameters import flip_dice_of, is_flip
+from .session import NotSetUp, Session, own_rules, plain_errors
 from .tables import Export, Formats, markdown
+from .values import EXPORT, FORMAT, PARAMETERS, plain, read, slug, value_of
 
 EVALUATED_BOARDS = limits.FOLLOWED_BOARDS
 
 
 def say(text: str, **about: str) -> None:
-    """Show a computed `text`, written in Markdown. `about` names the saved figure or table that
-    it is the caption of.
-    """
-    data = {"text/markdown": (text := text.strip()), "text/plain": text}
+    """Show Markdown. `about` names the figure or table whose caption it is."""
+    data = dict.fromkeys(["text/markdown", "text/plain"], text.strip())
     display(data, metadata={"shutbox": about} if about else {}, raw=True)
 
 
@@ -66,13 +63,8 @@ def board_count(rules: Rules) -> int:
 
 
 def begin(name: str, cell: Mapping[str, Any], *, also: Collection[str] = ()) -> "Report":
-    """Start a notebook: `report = begin("02_winnability", globals())`.
-
-    Returns a `Report` of this `name` on the parameters in `cell`. It reads `log`, `rounds`,
-    `out_at` and `wanted_chance` as the built-in notebooks do, and `also` any of their other
-    parameters that you name.
-    """
-    return Report(name, cell, also=also)
+    """Start a notebook: the same as `Report(name, cell)`. `also` is accepted, and not needed."""
+    return Report(name, cell)
 
 
 class Report:
@@ -80,37 +72,43 @@ class Report:
 
         report = Report("02_winnability", globals())
 
-    `name` names its folders, `cell` holds the parameters, and `also` is for `begin`. They are read
-    once: `report.rules` and `report["seed"]` stay as they were, whatever later cells assign.
+    The parameters are read once: `report.rules` and `report["seed"]` stay as they were, whatever
+    later cells assign. Under `shutbox run` the outputs go to the run's folder, and otherwise to one
+    in `runs/interactive` that is named after the parameters.
 
-    Under `shutbox run` the outputs go to the run's folder. Otherwise they go to a folder in
-    `runs/interactive` that is named after the parameters, and never over the committed ones.
+    Parameters
+    ----------
+    name
+        What its folders and macros are called.
+    cell
+        The variables, among which are the parameters.
     """
 
     def __init__(self, name: str, cell: Mapping[str, Any], *, also: Collection[str] | None = None):
         self._cell = cell
         with self.setting_up():
-            name, asked = os.environ.get("SHUTBOX_NOTEBOOK") or _file_name(name), name
-            self._session = session = Session(asked, cell, parameters.names_read(also))
-            given = session.given
-            self.parameters = parameters.settle(given)
-            flips = parameters.is_flip(given) and not parameters.is_box(given)
-            self.rules = parameters.rules_of({} if flips else given)
-            self._export = {option: value_of(given, option) for option in EXPORT}
-            plt.style.use(["default", look(session.located(self._export["style"]))])
+            self._session = session = Session(name, cell)
+            self.parameters = session.parameters
+            assert self.parameters.rules
+            self.rules: Rules = self.parameters.rules
+            self._export = {option: value_of(self.parameters, option) for option in EXPORT}
+            plt.style.use(["default", look(self._export["style"])])
+            name = session.name or _file_name(name)
+            if session.out:
+                self._outputs = Outputs(session.out, name)
+            else:
+                self._outputs = InteractiveOutputs(session.subfolder(), name, session.file)
         self._clauses = self.rules.clauses()
-        if flips:
-            self._clauses = [counted(value_of(given, "cards"), "card"), str(self.flip_dice)]
+        if is_flip(self.parameters):
+            self._clauses = [counted(self.flip_game[0], "card"), str(self.flip_dice)]
         self.setting = "; ".join(self._clauses)
-        self._outputs = (
-            Outputs(Path(session.out), name)
-            if session.out
-            else InteractiveOutputs(self._subfolder(), name, session.file)
-        )
         self.folder, self.name = self._outputs.folder, self._outputs.name
-        self._results: dict[str, float] = {}
-        self._answer, self._notes = "", dict[str, None]()
-        self._parts: dict[str, dict[str, Values]] = {"headlines": {}, "figures": {}, "tables": {}}
+        # An earlier pass had the same parameters, so what it saved stays on record.
+        earlier = contents_of(self.folder, self.name)
+        self._results: dict[str, float] = earlier.get("results", {})
+        self._parts = {part: earlier.get(part, {}) for part in ("headlines", "figures", "tables")}
+        self._answer, self._notes = earlier.get("answer", ""), dict[str, None]()
+        self._examined: Examined | None = None
 
     @contextmanager
     def setting_up(self) -> Iterator[None]:
@@ -134,8 +132,8 @@ class Report:
     @property
     def flip_dice(self) -> Any:
         """The dice of the flip game, with their weights."""
-        given = self._session.given
-        return parameters.flip_dice_of(given if parameters.is_flip(given) else {})
+        has_cards = not {"cards", "flip_dice"}.isdisjoint(self.parameters)
+        return flip_dice_of(self.parameters if has_cards else {})
 
     @property
     def flip_game(self) -> tuple[int, Any]:
@@ -143,31 +141,42 @@ class Report:
         return value_of(self.parameters, "cards"), self.flip_dice
 
     def __getitem__(self, name: str | tuple[str, ...]) -> Any:
-        """A parameter, read and checked; or several, as in report["games", "seed"]."""
+        """A parameter, read and checked; or a tuple of several."""
         if isinstance(name, tuple):
             return tuple(self[each] for each in name)
-        if name not in self.parameters and name in self._session.known:  # a copy has added it
-            self.parameters[name] = parameters.read(name, self._cell[name])
-        return self._session.located(self.parameters[name])
+        if name in PARAMETERS and name not in self.parameters:  # added to a copy, or unreadable
+            return read(name, self._cell[name])
+        return self.parameters[name]
+
+    def read_log(self) -> Examined:
+        """The games of the parameter `log`, or simulated ones, read and reviewed just once."""
+        if self._examined is None:
+            with self.setting_up():
+                names = "log", "games", "seed", "columns", "sheet"
+                log, source = log_of(self.rules, *(value_of(self.parameters, n) for n in names))
+                self._examined = Examined(log, source, *examine(self.rules, log))
+        return self._examined
 
     def measure(
         self, rules: Rules, strategy: Strategy, scoring: str = "sum"
     ) -> Evaluation | Simulation:
-        """`evaluate` a `strategy` under `rules` and `scoring` or, on a very large box,
-        `simulate` it.
-        """
+        """Evaluate a strategy or, on a very large box, simulate it."""
         games, seed = (value_of(self.parameters, name) for name in ("games", "seed"))
         return measure(rules, strategy, games, seed, scoring, asked_boards=EVALUATED_BOARDS)
 
     def answer(self, text: str) -> None:
-        """Say the notebook's answer, a `text` in Markdown, which the index page of a run
-        repeats.
-        """
+        """Say the notebook's answer, in Markdown. A run's index page repeats it."""
         self._answer = text.strip()
         say(f"*Rules: {markdown(self.setting)}.*\n\n{self._answer}")
 
     def note(self, text: str, shown: bool = True) -> None:
-        """A plain `text` that must not be missed: `shutbox run` prints it, and it is `shown`."""
+        """Add a warning, which `shutbox run` prints when it ends.
+
+        Parameters
+        ----------
+        text, shown
+            Plain text, not Markdown; and whether to show it in the notebook too.
+        """
         if text:
             self._notes[text] = None
         if text and shown:
@@ -187,22 +196,35 @@ class Report:
     def headline(
         self, name: str, value: Any, label: str, show: Callable[[Any], str] = percent
     ) -> None:
-        """Record a `value` by `name`. It is also printed after a run with its `label`, swept,
-        and made a LaTeX macro; `show` puts it into words.
+        """Record a number that a run prints, a sweep compares, and LaTeX gets as a macro.
+
+        Parameters
+        ----------
+        name, value
+            Its key in results.json, and the number.
+        label, show
+            What it is called in print, and a function that writes it.
         """
         self.record(**{name: value})
         text = show(steady(value) if isinstance(value, float) else value)
         entry = {"label": label, "text": text, "percent": show is percent}
         self._parts["headlines"][name] = entry
 
+    def outcome(self, name: str, value: Any, who: str) -> None:
+        """A `headline` for a win chance or a mean score, whichever the objective is."""
+        self.headline(*self.aim.headline(name, value, who))
+
     def figure(
         self, name: str, figure: Figure | Axes, title: str, caption: str, rules: bool | Rules = True
     ) -> None:
-        """Save a `figure`, or that of an Axes, under this file `name` in every format, and show
-        it.
+        """Save a figure in every format, and show it.
 
-        The `caption` gains the `title` and the `rules`: the notebook's, those given, or none if
-        False.
+        Parameters
+        ----------
+        name, figure
+            Its file name, and a Figure or an Axes.
+        title, caption, rules
+            Plain text; and the rules that the caption names: the notebook's, others, or none.
         """
         if isinstance(figure, Axes):
             figure = figure.figure.figure
@@ -241,19 +263,22 @@ class Report:
         rows: int = 24,
         rules: bool | Rules = True,
     ) -> None:
-        """Save a `frame` under this file `name` as CSV, Markdown and LaTeX, and show its first
-        `rows` rows.
+        """Save a table as CSV, Markdown and LaTeX, and show it.
 
-        `formats` puts numbers into words: one function for all floats, or a dict of them by
-        heading. The `caption` gains the `rules`, as for `figure`.
+        Parameters
+        ----------
+        name, frame, caption, rules
+            As for `figure`, with a DataFrame.
+        formats, rows
+            A function that writes all floats, or one for each heading; and the rows to show.
         """
         caption = " ".join(caption.split())
         table, saved = Export(frame, formats), self._caption(caption, rules)
         # A run with changed parameters has a label of its own, and also claims the plain one.
         about, words = self._session.about, f"{self._prefix} {name}"
-        plain = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", words)
-        own = "tab:" + re.sub(r"[^A-Za-z0-9_.]+", "-", f"{parameters.slug(about)} {words}")
-        labels = [own, plain] if about else [plain, own]
+        usual = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", words)
+        own = "tab:" + re.sub(r"[^A-Za-z0-9_.]+", "-", f"{slug(about)} {words}")
+        labels = [own, usual] if about else [usual, own]
         for suffix, text in table.files(saved, labels).items():
             self._outputs.save("data", f"{_file_name(name)}.{suffix}", text)
         self._parts["tables"][name] = {"caption": saved, "about": caption}
@@ -264,19 +289,20 @@ class Report:
             self._say_caption(caption, rules, table=name)
 
     def text(self, name: str, text: str) -> None:
-        """Save a `text` among the data as a .txt file of this `name`, and link to it."""
-        self._outputs.save("data", file := f"{_file_name(name)}.txt", text)
+        """Save text among the data as NAME.txt, and link to it."""
+        file = f"{_file_name(name)}.txt"
+        self._outputs.save("data", file, text)
         path = Path("" if self._session.out else self.folder, "data", self.name, file)
         say(f"<small>Saved as [{markdown(file)}](<{path.as_posix()}>).</small>")
 
     def finish(self) -> None:
         """Write results.json, the captions and the macros, and say which versions were used."""
-        plain = {name: parameters.plain(value) for name, value in self.parameters.items()}
-        record = {"format": FORMAT, "parameters": plain, "results": self._results}
+        values = {n: plain(self._session.recorded(v)) for n, v in self.parameters.items()}
+        record = {"format": FORMAT, "parameters": values, "results": self._results}
         self._outputs.save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
         contents |= {"answer": self._answer, "notes": list(self._notes), **self._parts}
-        contents |= self._own_rules()
+        contents |= own_rules(self.rules)
         self._outputs.save("data", "contents.json", as_json(contents))
         self._write_texts()
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))
@@ -285,8 +311,6 @@ class Report:
             counts = (counted(len(self._parts[f"{kind}s"]), kind) for kind in ("figure", "table"))
             folder = self.folder.as_posix()
             words += f" [`{folder}`]({folder}) holds {listed(counts)} of {markdown(self.name)}."
-        if stale := self._outputs.remove_stale():
-            words += f" Removed, since this pass did not save them: {markdown(listed(stale))}."
         say(f"<small>{words}</small>")
 
     def _write_texts(self) -> None:
@@ -313,27 +337,9 @@ class Report:
         return f"{caption} Rules: {self.setting if rules is True else rules}." if rules else caption
 
     def _say_caption(self, caption: str, rules: bool | Rules, **about: str) -> None:
-        """A notebook states its own rules once, at the top."""
-        caption = self._caption(caption, False if rules is True else rules)
+        """A run states its rules once, at the top. Live cells may be run under different ones."""
+        caption = self._caption(caption, False if rules is True and self._session.out else rules)
         say(f"<small>{markdown(caption)}</small>", **about)
-
-    def _own_rules(self) -> Values:
-        """What the user's functions answered, for the look-up page: only this kernel has them."""
-        rules, found = self.rules, Values()
-        if callable(rules.move):
-            found["move_rule"] = [[t, sorted(calls, key=str)] for t, calls in rules.calls.items()]
-        if callable(rules.one_die):
-            table, allowed = Table(rules), np.flatnonzero(list(rules.one_die_answers))
-            small = table.board_count <= limits.LOOKUP_BOARDS
-            found["one_die_rule"] = list(map(spaced, table.boards(allowed))) if small else []
-        return found
-
-    def _subfolder(self) -> str:
-        name = parameters.slug(self._session.changed)
-        if self.rules.has_function:  # two versions of a function have the same name
-            answers = str(self._own_rules().get("move_rule", "")).encode()
-            name += f"_{hashlib.sha256(answers + self.rules.one_die_answers).hexdigest()[:6]}"
-        return name
 
 
 def _file_name(name: str) -> str:

@@ -2,15 +2,19 @@
 
 import ast
 import json
+import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from . import parameters
-from .parameters import Values
+from . import values
+from .parameters import Code, Parameters, is_ours, resolve
 from .user_parameters import like
+from .values import Values
 
 # A wheel carries the notebooks inside the package, and a checkout beside it.
 _INSIDE, _BESIDE = (folder / "notebooks" for folder in Path(__file__).resolve().parents[1:3])
@@ -25,10 +29,7 @@ BUILT_IN = (
     "07_evenings",
     "08_your_games",
 )
-
-
-class Code(str):
-    """A default that only the notebook can work out, such as a function, as it is written."""
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Notebook:
     defaults: Values
     meanings: dict[str, str]
     cells: int
-    known: list[str]  # the names that mean here what they mean to shutbox
+    uses_shutbox: bool
 
     @property
     def name(self) -> str:
@@ -48,34 +49,44 @@ class Notebook:
     def built_in(self) -> bool:
         return self.path.parent == HOME and self.name in BUILT_IN
 
+    def is_ours(self, name: str, value: object) -> bool:
+        """Whether a name with this value means here what it means to shutbox."""
+        if name in built_in_names(self.name):
+            return True
+        if name == "log" and value is not None:  # which may as well be a file to write to
+            path = Path(str(value)).expanduser()
+            if path.suffix.lower() not in _TABLES or not os.path.isfile(path):
+                return False
+        return self.uses_shutbox and is_ours(name, self.defaults[name], value)
+
     def read(self, name: str, value: object) -> Any:
-        """One value: by shutbox's reading, or for a user's own parameter, like its default."""
+        """One value: by shutbox's reading or, for a user's own parameter, like its default."""
         default = self.defaults[name]
         if isinstance(default, Code) and (value is None or value == default):
             return default
-        if name in self.known:
-            return parameters.read(name, value)
+        if self.is_ours(name, value):
+            return values.read(name, value)
         if value is default:
             return default
         return like(name, None if isinstance(default, Code) else default, value)
 
-    def settled(self, given: Values) -> Values:
-        """shutbox's parameters as this notebook will see them, if that is known before it runs.
+    def parameters(self, written: Values, given: Sequence[str] = ()) -> Parameters:
+        """Its parameters with these values over its defaults. `given` is as for `resolve`."""
+        ours, own = Values(), Values()
+        for name, default in self.defaults.items():
+            value = written.get(name, default)
+            (ours if self.is_ours(name, value) else own)[name] = self.read(name, value)
+        return resolve(ours, [name for name in given if name in ours], own)
 
-        Raises if they do not fit together.
-        """
-        known = [(n, v) for n, v in (self.defaults | given).items() if n in self.known]
-        values = {name: self.read(name, value) for name, value in known}
-        unknown = any(isinstance(value, Code) for value in values.values())
-        return {} if unknown else parameters.settle(values)
+    def changes(self, parameters: Parameters) -> Values:
+        """What must be written over its defaults, for it to have these parameters."""
+        return parameters.changes({name: self.read(name, v) for name, v in self.defaults.items()})
 
-    def changes(self, given: Values) -> Values:
-        """Those of the given values that are not this notebook's defaults."""
-        return {
-            name: value
-            for name, value in given.items()
-            if name in self.defaults and value != self.read(name, self.defaults[name])
-        }
+
+@cache
+def built_in_names(name: str) -> list[str]:
+    """The parameters of the built-in notebook with this name, if there is one."""
+    return list(load(HOME / f"{name}.ipynb").defaults) if name in BUILT_IN else []
 
 
 def load(path: Path) -> Notebook:
@@ -99,7 +110,9 @@ def load(path: Path) -> Notebook:
         raise ValueError(f"The parameters cell of {path} is not plain Python: {error}.") from None
     texts = [text for tags, text in code if "injected-parameters" not in tags]
     title = heading[1].strip() if heading else path.stem
-    return Notebook(path.resolve(), title, defaults, meanings, len(texts), _known_names(texts))
+    return Notebook(
+        path.resolve(), title, defaults, meanings, len(texts), any(map(_imports_us, texts))
+    )
 
 
 def _without_magics(source: str) -> str:
@@ -117,26 +130,10 @@ def _nodes(source: str) -> list[ast.AST]:
     return []
 
 
-def _known_names(cells: list[str]) -> list[str]:
-    """The names that shutbox reads in a notebook, by whether it is imported and `begin` called."""
-    nodes = [node for cell in cells for node in _nodes(cell)]
-    imported = {
-        alias.asname or alias.name: alias.name
-        for node in nodes
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-        if (getattr(node, "module", None) or alias.name).partition(".")[0] == "shutbox"
-    }
-    for call in nodes:
-        if isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 1:
-            name = getattr(call.func, "id", "")
-            if imported and getattr(call.func, "attr", imported.get(name, name)) == "begin":
-                also = [word.value for word in call.keywords if word.arg == "also"]
-                parts = [part for names in also for part in ast.walk(names)]
-                return parameters.names_read(
-                    [str(part.value) for part in parts if isinstance(part, ast.Constant)]
-                )
-    return parameters.names_read(None) if imported else []
+def _imports_us(source: str) -> bool:
+    imports = [node for node in _nodes(source) if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = [getattr(node, "module", None) or each.name for node in imports for each in node.names]
+    return any(name.partition(".")[0] == "shutbox" for name in names)
 
 
 def assignments(source: str) -> tuple[Values, dict[str, str]]:

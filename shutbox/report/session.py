@@ -4,6 +4,7 @@ They are read once, by the set-up cell. Later cells ask the report for them, and
 variables, so nothing that a reader assigns can change a result or its label.
 """
 
+import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,12 +12,20 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import psutil
 from IPython.core.getipython import get_ipython
 
+from ..analysis.strategies import measure
+from ..game.rules import Rules
+from ..game.table import Table
 from ..support.checks import quote
-from ..support.limits import Refused
-from . import notebook_file, parameters
-from .parameters import EXPORT, Values
+from ..support.limits import LOOKUP_BOARDS, Refused
+from ..support.results import steady
+from ..support.words import spaced
+from .notebook_file import HOME, assignments, built_in_names, load
+from .parameters import is_ours, resolve
+from .values import EXPORT, PARAMETERS, RULE_FIELDS, Values, slug
 
 
 @contextmanager
@@ -43,31 +52,32 @@ class NotSetUp:
 
 
 class Session:
-    """given: the parameters, read. A variable that the notebook does not declare is none of them.
+    """parameters: those that the notebook declares; a stray variable is none of them.
     changed: those that are not at their defaults.
-    out: the run's folder, under `shutbox run`.
+    out: the run's folder, under `shutbox run`, and `name` what the run calls this notebook.
     """
 
-    def __init__(self, name: str, cell: Mapping[str, Any], known: list[str]):
-        self.cell, self.known, self.out = cell, known, os.environ.get("SHUTBOX_OUT")
-        model = None
-        if name in notebook_file.BUILT_IN:
-            with suppress(ValueError):
-                model = notebook_file.load(notebook_file.HOME / f"{name}.ipynb")
-        # A run starts a fresh kernel, which has no stray variables.
-        names = [n for n in known if n in cell and (self.out or not model or n in model.defaults)]
+    def __init__(self, name: str, cell: Mapping[str, Any]):
+        ours = os.environ.get("SHUTBOX_KERNEL") == str(os.getpid())  # and not one that it started
+        self.out = Path(os.environ["SHUTBOX_OUT"]) if ours else None
+        self.name = os.environ["SHUTBOX_NOTEBOOK"] if ours else None
+        declared = built_in_names(name)
+        names = [n for n in PARAMETERS if n in cell and (n in declared or is_ours(n, cell[n]))]
+        if declared and not self.out:  # a run starts a fresh kernel, which has no stray variables
+            names = [n for n in names if n in declared]
         _check_cell_before(names)
-        self.given = {name: parameters.read(name, cell[name]) for name in names}
-        set_here = {name: value for name, value in self.given.items() if value is not None}
-        self.changed = model.changes(self.given) if model else set_here
-        if not self.out and "JPY_SESSION_NAME" not in os.environ:
-            _check_injected(cell.get("In", []))
+        given = [] if self.out else _injected(cell.get("In", []))
+        self.parameters = resolve({n: cell[n] for n in names}, [n for n in given if n in names])
+        if declared:
+            self.changed = load(HOME / f"{name}.ipynb").changes(self.parameters)
+        else:
+            self.changed = self.parameters.changes({})
 
     @property
     def about(self) -> Values:
         """The changes that the numbers depend on. A run's copy of a file goes by its name."""
         return {
-            name: Path(value.name) if self.located(value) is not value else value
+            name: Path(value.name) if self.recorded(value) is not value else value
             for name, value in self.changed.items()
             if name not in EXPORT
         }
@@ -75,14 +85,50 @@ class Session:
     @property
     def file(self) -> Path | None:
         """The notebook's own file, if Jupyter has named it."""
-        path = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+        named = os.environ.get("JPY_SESSION_NAME", "")
+        with suppress(KeyError, ValueError, psutil.Error):
+            starter = psutil.Process(int(os.environ["JPY_PARENT_PID"]))
+            if starter.environ().get("JPY_SESSION_NAME") == named:
+                return None  # it is the name of a notebook that started this one
+        path = Path(Path(named).name)
         return path if path.suffix == ".ipynb" and path.is_file() else None
 
-    def located(self, value: Any) -> Any:
-        """A value or, for a file that `shutbox run` has copied into the run's folder, the copy."""
-        if self.out and isinstance(value, Path) and Path(self.out, value).is_file():
-            return Path(self.out, value)
-        return value
+    def recorded(self, value: Any) -> Any:
+        """A value or, for a file that `shutbox run` has copied, its place in the run's folder."""
+        copied = self.out and isinstance(value, Path) and value.is_relative_to(self.out)
+        return value.relative_to(self.out) if copied else value
+
+    def subfolder(self) -> str:
+        """A name that tells these parameters from all others, so that nothing in it is stale.
+
+        Two versions of a file or of a function have one name, so it holds their checksum too.
+        """
+        rules, contents = self.parameters.rules, list[object]()
+        assert rules
+        if rules.has_function:
+            contents += [own_rules(rules).get("move_rule"), rules.one_die_answers]
+        for name, value in self.parameters.items():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, Path) and os.path.isfile(item.expanduser()):
+                    with item.expanduser().open("rb") as file:
+                        contents.append(hashlib.file_digest(file, "sha256").digest())
+                elif callable(item) and name not in RULE_FIELDS:  # a strategy, by how its games end
+                    ends = measure(rules, item, 1000, 1, lambda board: hash(board) % 10**6).scores
+                    contents.append([*ends.index, *map(steady, ends)])
+        checksum = hashlib.sha256(repr(contents).encode()).hexdigest()[:6]
+        return f"{slug(self.changed)}_{checksum}" if contents else slug(self.changed)
+
+
+def own_rules(rules: Rules) -> Values:
+    """What the user's functions answered, for the look-up page: only this kernel has them."""
+    found = Values()
+    if callable(rules.move):
+        found["move_rule"] = [[t, sorted(calls, key=str)] for t, calls in rules.calls.items()]
+    if callable(rules.one_die):
+        table, allowed = Table(rules), np.flatnonzero(list(rules.one_die_answers))
+        small = table.board_count <= LOOKUP_BOARDS
+        found["one_die_rule"] = list(map(spaced, table.boards(allowed))) if small else []
+    return found
 
 
 def _check_cell_before(names: list[str]) -> None:
@@ -90,21 +136,26 @@ def _check_cell_before(names: list[str]) -> None:
     last = getattr(get_ipython(), "last_execution_result", None)
     if last and not last.success and last.info:
         try:
-            assigned = notebook_file.assignments(last.info.raw_cell)[0].keys() & names
+            assigned = assignments(last.info.raw_cell)[0].keys() & names
         except SyntaxError:
             assigned = set(names)
         if assigned:
             raise Refused("The cell before this one failed, so the parameters may be stale.")
 
 
-def _check_injected(history: list[str]) -> None:
-    """Plain papermill only warns of a misspelled parameter, and would go on with the default.
+def _injected(history: list[str]) -> list[str]:
+    """The names that plain papermill has set, in the cell before this one.
 
-    A kernel cannot tell papermill's cell from a user's, so only a near miss is refused.
+    It only warns of a misspelled one, and would go on with the default. A kernel cannot tell its
+    cell from a user's, so only a near miss is refused.
     """
-    if len(history) == 4 and history[2].startswith("# Parameters\n"):
-        with suppress(SyntaxError):
-            known, injected = (notebook_file.assignments(cell)[0] for cell in history[1:3])
-            for name in injected.keys() - known.keys():
-                if close := get_close_matches(name.lower(), known.keys() - injected.keys(), 1, 0.8):
-                    raise ValueError(f"Unknown parameter {quote(name)}. Did you mean {close[0]!r}?")
+    if len(history) != 4 or not history[2].startswith("# Parameters\n"):
+        return []
+    try:
+        known, injected = (assignments(cell)[0] for cell in history[1:3])
+    except SyntaxError:
+        return []
+    for name in injected.keys() - known.keys():
+        if close := get_close_matches(name.lower(), known.keys() - injected.keys(), 1, 0.8):
+            raise ValueError(f"Unknown parameter {quote(name)}. Did you mean {close[0]!r}?")
+    return list(injected)

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from ..support.checks import quote
-from .parameters import read_flag, read_whole
+from .values import read_flag, read_whole
 
 
 class Quoted(str):

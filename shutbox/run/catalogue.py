@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..game.dice import WeightsDoNotFit
-from ..report import parameters
-from ..report.notebook_file import BUILT_IN, HOME, Notebook, load
-from ..report.parameters import Values, key
+from ..report.notebook_file import BUILT_IN, HOME, Notebook, built_in_names, load
+from ..report.parameters import Parameters
+from ..report.values import ENDINGS, Values, key
 from ..support import limits
 from ..support.checks import nearest, quote
 
@@ -61,49 +61,60 @@ def declared_name(notebooks: Iterable[Notebook], typed: str) -> str:
     raise ValueError(f"Unknown parameter {quote(typed)}. {cure}")
 
 
-def assign(notebooks: Sequence[Notebook], typed: Values) -> dict[str, Values]:
-    """Read and check typed parameters, and give each notebook those that it declares.
+def assign(
+    notebooks: Sequence[Notebook],
+    typed: Values,
+    recorded: Values | None = None,
+    swept: Sequence[str] = (),
+) -> dict[str, Parameters]:
+    """Each notebook's parameters, checked.
 
-    The two games may have different dice. Weights then load only the dice that they fit.
+    `recorded` holds a run's record, which lists values that nobody gave; `swept` names those of
+    `typed` that a sweep varies. Where the two games' dice differ, weights load those that they fit.
     """
-    named = {declared_name(notebooks, name): value for name, value in typed.items()}
-    given = {
-        notebook.name: {n: notebook.read(n, v) for n, v in named.items() if n in notebook.defaults}
-        for notebook in notebooks
-    }
-    misfits: dict[str, ValueError] = {}
-    for notebook in notebooks:
+    typed, written = (
+        {declared_name(notebooks, n): v for n, v in values.items()}
+        for values in (typed, recorded or {})
+    )
+    if "seats" in typed:
+        written.pop("players", None)
+    written, given = written | typed, list(typed)
+    endings = [name for name in swept if name in ENDINGS]
+    if endings and any(nb.is_ours("ending", None) for nb in notebooks if "ending" in nb.defaults):
+        written["ending"] = typed.get("ending") or endings[0]
+    found, misfits = dict[str, Parameters](), []
+    for notebook in sorted(notebooks, key=lambda notebook: "seats" not in notebook.defaults):
         try:
-            notebook.settled(given[notebook.name])
+            parameters = notebook.parameters(written, given)
         except WeightsDoNotFit as error:
-            if not given[notebook.name].pop("weights", None):
-                raise
-            notebook.settled(given[notebook.name])
-            misfits[notebook.name] = error
-    if misfits and not any("weights" in values for values in given.values()):
-        raise next(iter(misfits.values()))
-    for notebook in notebooks:
-        _check_files(notebook, notebook.changes(given[notebook.name]))
-    return given
+            parameters = notebook.parameters(
+                {n: written[n] for n in written if n != "weights"}, given
+            )
+            misfits.append(error)
+        if "seats" in written and parameters.get("seats") and "players" in parameters:
+            written["players"] = parameters["players"]  # for the notebooks that have no seats
+        _check_files(notebook, parameters)
+        found[notebook.name] = parameters
+    if misfits and not any(parameters.get("weights") for parameters in found.values()):
+        raise misfits[0]
+    return found
 
 
-def _check_files(notebook: Notebook, given: Values) -> None:
+def _check_files(notebook: Notebook, parameters: Parameters) -> None:
     """Read the files that parameters name, so that a fault is found before a kernel starts."""
-    if isinstance(style := given.get("style"), Path):
+    changed = notebook.changes(parameters)
+    if isinstance(style := changed.get("style"), Path):
         from ..plot.style import look
 
         look(style)
-    if isinstance(given.get("log"), Path) and not _slow_to_read(given["log"].expanduser()):
-        from ..analysis import luck
+    path = changed.get("log") if "log" in built_in_names(notebook.name) else None
+    if isinstance(path, Path) and not _slow_to_read(path.expanduser()):
+        from ..analysis.luck import examine
         from ..logs.reading import read_log
 
-        settled = notebook.settled(given)
-        named = {
-            name: value for name, value in (settled or given).items() if name in notebook.known
-        }
-        log = read_log(given["log"], *map(named.get, ("columns", "sheet")))
-        if settled:
-            luck.examine(parameters.rules_of(settled), log)
+        log = read_log(path, parameters.get("columns"), parameters.get("sheet"))
+        if parameters.rules:
+            examine(parameters.rules, log)
 
 
 def _slow_to_read(log: Path) -> bool:

@@ -10,13 +10,13 @@ import pandas as pd
 
 from ..analysis.frames import highest, method
 from ..report import latex
-from ..report.parameters import EXPORT, RULE_FIELDS, Values, shown, slug, value_of
+from ..report.outputs import contents_of
 from ..report.tables import Export
+from ..report.values import EXPORT, RULE_FIELDS, Values, shown, slug, value_of
 from ..support.files import write
 from ..support.words import listed, number, percent, titled
 from . import site
 from .folder import Folder
-from .records import contents_of
 from .runner import Plan
 
 MOST_BARS = 24  # more numbers than this are drawn as dots
@@ -49,10 +49,12 @@ def write_comparison(points: list[Point], folder: Folder) -> pd.DataFrame:
     by, setting = listed(name.replace("_", " ") for name in names), _setting(rules, plan, names)
     caption = f"Headline results by {by}; exact unless marked as sampled.{setting}"
     macros.append((("sweep caption",), caption))
+    if len(results):
+        results["label"] = results.groupby(["notebook", "result"])["label"].transform(_true_of_all)
     parts = _distinct(results)
     table = _write_tables(results, parts, swept, caption, folder.stage)
 
-    ours = plan.changed if all(notebook.known for notebook in plan.notebooks) else {}
+    ours = plan.changed if all(notebook.uses_shutbox for notebook in plan.notebooks) else {}
     options = {name: value_of(ours, name) for name in EXPORT}
     figures, constant = list[Values](), []
     for part in parts:
@@ -95,6 +97,14 @@ def _gather(done: dict[str, Point], plan: Plan, out: Path) -> tuple[pd.DataFrame
     numbers = ["value", "low", "high"]
     columns = ["point", "notebook", "result", *numbers, "exact", "label", "text", "percent"]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, float)), rules, macros
+
+
+def _true_of_all(labels: "pd.Series[str]") -> str:
+    """The parts, between commas, that a result's labels share; or else its name."""
+    first, *others = (label.split(", ") for label in labels)
+    shared = [part for part in first if all(part in other for other in others)]
+    name: Any = labels.name
+    return ", ".join(shared) if first[0] in shared else titled(name[1])
 
 
 def _setting(rules: Values, plan: Plan, swept: list[str]) -> str:

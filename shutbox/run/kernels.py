@@ -21,7 +21,7 @@ from nbclient.exceptions import DeadKernelError
 from papermill.translators import PythonTranslator
 
 from ..report.notebook_file import Notebook, assignments
-from ..report.parameters import Values
+from ..report.values import Values
 from ..support.files import cache_folder, write
 from . import launcher, needed_files
 
@@ -62,8 +62,14 @@ class _Translator(PythonTranslator):  # type: ignore[misc]
 
     @classmethod
     def translate(cls, value: Any) -> str:
-        kept = isinstance(value, tuple | set | dict)
-        return repr(value) if kept else str(super().translate(value))
+        if isinstance(value, dict):
+            pairs = (f"{cls.translate(key)}: {cls.translate(item)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        if isinstance(value, tuple):
+            return f"({', '.join(map(cls.translate, value))}{',' if len(value) == 1 else ''})"
+        if isinstance(value, set):
+            return f"set({cls.translate(sorted(value, key=repr))})"
+        return str(super().translate(value))
 
 
 class _Started(LocalProvisioner):
@@ -111,6 +117,7 @@ class Kernels:
         self.check()
         started: list[Any] = []
         errors: list[Any] = []  # as the kernel gave them: papermill drops some, and garbles others
+        home = f"{stage.resolve().as_posix()}/"
         names = {"SHUTBOX_OUT": str(stage.resolve()), "SHUTBOX_NOTEBOOK": notebook.name}
         names["SHUTBOX_CACHE"] = str(cache_folder())  # the kernel works in another folder
         with tempfile.TemporaryDirectory(prefix="shutbox-", ignore_cleanup_errors=True) as scratch:
@@ -127,7 +134,7 @@ class Kernels:
             try:
                 self.check()
                 papermill.execute_notebook(
-                    _with_parameters(notebook.path, given),
+                    _with_parameters(notebook.path, given, home),
                     None,
                     kernel_name="python3",
                     language="python",
@@ -150,7 +157,7 @@ class Kernels:
                     manager.last_client.stop_channels()
                 ensure_event_loop().close()  # this thread's; the next notebook gets a new one
                 if started:
-                    text = nbformat.writes(_without_times(started[0]))
+                    text = nbformat.writes(_repeatable(started[0], home))
                     write(stage / "notebooks" / f"{notebook.name}.ipynb", text + "\n")
             return needed_files.needed(notebook.path, started[0], opened, stage)
 
@@ -162,11 +169,13 @@ def _kill(process: psutil.Process) -> None:
                 each.kill()
 
 
-def _with_parameters(path: Path, given: Values) -> Any:
+def _with_parameters(path: Path, given: Values, home: str) -> Any:
     """A notebook with the given values after each cell tagged `parameters` that assigns them.
 
     Papermill would serve only the first such cell, and may keep the values of an earlier run.
+    A file is given by its place under `home`.
     """
+    given = {n: home + v.as_posix() if isinstance(v, Path) else v for n, v in given.items()}
     notebook, cells = nbformat.read(path, as_version=4), []
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
@@ -203,7 +212,7 @@ def _cause(error: Exception, replies: list[Any]) -> str:
     return " ".join(cause.split())[:500].rstrip(".")
 
 
-def _without_times(notebook: Any) -> Any:
+def _repeatable(notebook: Any, home: str) -> Any:
     """Drop what differs from run to run: timings, paths, cell ids and how output was cut up."""
     notebook.metadata.pop("papermill", None)
     notebook.metadata.get("language_info", {}).pop("version", None)
@@ -213,6 +222,8 @@ def _without_times(notebook: Any) -> Any:
     for place, cell in enumerate(notebook.cells):
         for name in ("papermill", "execution"):
             cell.metadata.pop(name, None)
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = cell.source.replace(_Translator.translate(home)[1:-1], "")
         if not cell.metadata.get("tags"):
             cell.metadata.pop("tags", None)
         if "id" in cell:

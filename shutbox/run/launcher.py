@@ -133,6 +133,7 @@ def _be_kernel(connection: str, folder: str, opened: str) -> None:
     from ipykernel.kernelapp import launch_new_instance
 
     os.chdir(folder)
+    os.environ["SHUTBOX_KERNEL"] = str(os.getpid())
     # As in Jupyter, a module beside the notebook comes after Python's own and before the packages.
     sys.path.insert(next((i for i, p in enumerate(sys.path) if p.endswith("-packages")), 0), "")
     if opened:

@@ -14,7 +14,7 @@ from ..game.scoring import scores
 from ..game.table import NO_MOVE, Table
 from ..game.tiles import Board
 from ..report import parameters
-from ..report.parameters import Values
+from ..report.values import Values, shown
 from ..solvers.best import solve
 from ..solvers.policy import Ranked, first_least
 from ..support import limits
@@ -71,7 +71,7 @@ def command(rules: Rules, objective: str) -> str:
 
     usual, words = typed(Rules()) | {"objective": "win"}, ["shutbox", "play", "--real-dice"]
     for name, value in (typed(rules) | {"objective": objective}).items():
-        words += ["-p", name, parameters.shown(value)] if value != usual[name] else []
+        words += ["-p", name, shown(value)] if value != usual[name] else []
     return shlex.join(words)
 
 

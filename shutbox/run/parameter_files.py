@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
-from ..report.parameters import FORMAT, Values, key
 from ..report.user_parameters import from_yaml
+from ..report.values import FORMAT, Values, key
 from ..support.checks import quote
 from ..support.files import decode
 from ..support.limits import TooLarge
@@ -15,8 +16,22 @@ LARGEST = 100_000  # bytes
 INPUTS = "inputs"  # where a run folder keeps the files that its parameters name
 
 
-def read_file(path: Path) -> tuple[Values, list[str]]:
-    """The parameters in a file, still as text, and the notebooks it names if it records a run."""
+class File(NamedTuple):
+    """The parameters in a file, still as text, and the notebooks that it names."""
+
+    values: Values
+    notebooks: list[str]
+    is_record: bool  # written by a run, which lists the defaults too
+
+
+def beside(home: Path, recorded: Values) -> Values:
+    """A record's values, with the path of each file that it keeps beside it."""
+    files = [n for n in recorded if key(n) in ("log", "style")]
+    kept = [name for name in files if str(recorded[name]).startswith(f"{INPUTS}/")]
+    return recorded | {name: str(home / recorded[name]) for name in kept}
+
+
+def read_file(path: Path) -> File:
     try:
         with path.open("rb") as file:
             raw = file.read(LARGEST + 1)
@@ -28,11 +43,9 @@ def read_file(path: Path) -> tuple[Values, list[str]]:
             "It should hold a few lines such as 'tiles: 12'."
         )
     try:
-        values, notebooks = _parse(decode(raw)[0])
-        for name in values if notebooks else ():  # a record keeps its files beside it
-            if str(values[name]).startswith(f"{INPUTS}/") and key(name) in ("log", "style"):
-                values[name] = str(path.parent / values[name])
-        return values, [str(path.parent / n) if n.endswith(".ipynb") else n for n in notebooks]
+        values, notebooks, is_record = _parse(decode(raw)[0])
+        notebooks = [str(path.parent / n) if n.endswith(".ipynb") else n for n in notebooks]
+        return File(beside(path.parent, values) if notebooks else values, notebooks, is_record)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
@@ -44,7 +57,7 @@ def read_file(path: Path) -> tuple[Values, list[str]]:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parse(text: str) -> tuple[Values, list[str]]:
+def _parse(text: str) -> File:
     # UTF-16 without its mark arrives with a null beside each letter.
     text = text.replace("\0", "").replace("\t", "  ").replace("\xa0", " ").rstrip("\x1a")
     if re.match(r"\s*(\{|/[/*])", text):  # JSON, perhaps with comments
@@ -53,7 +66,7 @@ def _parse(text: str) -> tuple[Values, list[str]]:
     root = yaml.compose(text, Loader=yaml.BaseLoader)
     entries = {} if root is None else _mapping(root)
     names = {key(name): name for name in entries}
-    notebooks: list[str] = []
+    notebooks, is_record = list[str](), False
     if isinstance(entries.get(names.get("parameters", "")), yaml.MappingNode):
         version = from_yaml(entries[names["format"]]) if "format" in names else FORMAT
         if str(version) != str(FORMAT):
@@ -64,7 +77,8 @@ def _parse(text: str) -> tuple[Values, list[str]]:
             named = from_yaml(entries[names["notebooks"]]) or []
             notebooks = [named] if isinstance(named, str) else list(map(str, named))
         entries = _mapping(entries[names["parameters"]])
-    return {name: from_yaml(node) for name, node in entries.items()}, notebooks
+        is_record = "versions" in names or "results" in names
+    return File({name: from_yaml(node) for name, node in entries.items()}, notebooks, is_record)
 
 
 def _mapping(node: yaml.Node) -> dict[str, yaml.Node]:

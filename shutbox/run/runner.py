@@ -14,26 +14,27 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..report.notebook_file import Code, Notebook, load
-from ..report.parameters import FORMAT, Values, slug
+from ..report.notebook_file import Notebook, load
+from ..report.parameters import Parameters
+from ..report.values import FORMAT, Values
 from ..support.files import write, write_json
 from . import needed_files
 from .folder import Folder
 from .kernels import Failed, Kernels, Stopped, kernel_slots
-from .parameter_files import INPUTS
+from .parameter_files import INPUTS, beside
 
 PACKAGES = ("shutbox", "numpy", "pandas", "matplotlib", "seaborn", "papermill", "ipykernel")
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Notebooks, and the checked parameters to give each, by its name.
+    """Notebooks, and the parameters of each, by its name.
 
     file_names: what to call the copy of a file that a parameter names, if not by its own name.
     """
 
     notebooks: Sequence[Notebook]
-    given: dict[str, Values]
+    parameters: dict[str, Parameters]
     file_names: dict[Path, str] = field(default_factory=dict)
 
     def recorded(self, value: Any) -> Any:
@@ -42,21 +43,14 @@ class Plan:
             return f"{INPUTS}/{self.file_names.get(value, value.name)}"
         return value
 
-    @property
-    def changed(self) -> Values:
-        return {n: v for nb in self.notebooks for n, v in nb.changes(self.given[nb.name]).items()}
-
-    @property
-    def default_folder(self) -> Path:
-        return Path("runs", slug(self.changed))
-
-    def value(self, notebook: Notebook, name: str) -> Any:
-        return self.given[notebook.name].get(name, notebook.read(name, notebook.defaults[name]))
-
     def injected(self, notebook: Notebook) -> Values:
         """What papermill is given: only the changes, so that equal runs write equal notebooks."""
-        changes = notebook.changes(self.given[notebook.name])
-        return {name: self.recorded(value) for name, value in sorted(changes.items())}
+        return dict(sorted(notebook.changes(self.parameters[notebook.name]).items()))
+
+    @property
+    def changed(self) -> Values:
+        changed = {n: v for notebook in self.notebooks for n, v in self.injected(notebook).items()}
+        return {n: v for n, v in changed.items() if n != "players" or not changed.get("seats")}
 
     @property
     def inputs(self) -> dict[str, Path]:
@@ -64,15 +58,13 @@ class Plan:
         return {self.recorded(v): v for v in self.changed.values() if isinstance(v, Path)}
 
     def record(self) -> Values:
-        """Every parameter on which the notebooks agree. The others are at their own defaults."""
+        """Every parameter on which the notebooks agree, and every one that was changed."""
         values: dict[str, list[Any]] = {}
         for notebook in self.notebooks:
-            for name in notebook.defaults:
-                values.setdefault(name, []).append(self.value(notebook, name))
+            for name, value in self.parameters[notebook.name].asked.items():
+                values.setdefault(name, []).append(value)
         agreed = {name: v[0] for name, v in values.items() if v.count(v[0]) == len(v)}
-        changed = {name: self.recorded(value) for name, value in self.changed.items()}
-        given = [pair for values in self.given.values() for pair in values.items()]
-        return agreed | {name: v for name, v in given if not isinstance(v, Code)} | changed
+        return agreed | {name: self.recorded(value) for name, value in self.changed.items()}
 
 
 class Runner:
@@ -82,8 +74,8 @@ class Runner:
         cells = sum(nb.cells + bool(p.injected(nb)) for p in plans for nb in p.notebooks)
         form = "Running {bar:30} {n}/{total} cells, {elapsed}"
         self._bar = tqdm(total=cells, disable=None, leave=False, bar_format=form)
-        self._kernel_slots = ThreadPoolExecutor(slots := kernel_slots())
-        self._run_slots = ThreadPoolExecutor(slots)
+        self._kernel_slots = ThreadPoolExecutor(kernel_slots())
+        self._run_slots = ThreadPoolExecutor(kernel_slots())
         self._groups: list[Kernels] = []
 
     def tell(self, message: str) -> None:
@@ -114,7 +106,9 @@ class Runner:
 
     def _run(self, plan: Plan, folder: Folder, kernels: Kernels, label: str) -> None:
         def execute(notebook: Notebook) -> dict[Path, str]:
-            needed = kernels.execute(notebook, plan.injected(notebook), folder.stage)
+            given = plan.injected(notebook)
+            given |= {n: Path(plan.recorded(v)) for n, v in given.items() if isinstance(v, Path)}
+            needed = kernels.execute(notebook, given, folder.stage)
             self.tell(f"Finished {notebook.name}" + (f" for {label}" if label else ""))
             return needed
 
@@ -193,16 +187,9 @@ def _merge_earlier(plan: Plan, folder: Folder) -> tuple[Values, list[str]]:
         if name in entries or not path.is_file():
             continue
         old = load(path)
-        given = {n: old.read(n, v) for n, v in earlier["parameters"].items() if n in old.defaults}
-        shared = [(n, nb) for nb in plan.notebooks for n in nb.defaults if n in old.defaults]
-        if all(
-            plan.recorded(old.read(n, given.get(n, old.defaults[n])))
-            == plan.recorded(plan.value(nb, n))
-            or (n not in old.changes(given) and n not in plan.given[nb.name])
-            for n, nb in shared
-        ):
-            both = plan.given | {name: old.changes(given)}
-            plan = replace(plan, notebooks=[*plan.notebooks, old], given=both)
+        if (parameters := _if_agreeing(old, earlier["parameters"], plan, folder.path)) is not None:
+            both = plan.parameters | {name: parameters}
+            plan = replace(plan, notebooks=[*plan.notebooks, old], parameters=both)
             entries[name] = entry
             kept.append(name)
         else:
@@ -211,6 +198,19 @@ def _merge_earlier(plan: Plan, folder: Folder) -> tuple[Values, list[str]]:
     notebooks = [entries[name] for name in sorted(entries)]
     record = {"format": FORMAT, "notebooks": notebooks, "parameters": plan.record()}
     return record | {"versions": versions}, kept
+
+
+def _if_agreeing(old: Notebook, recorded: Values, plan: Plan, home: Path) -> Parameters | None:
+    """An earlier notebook's parameters, if each that it shares with the plan is the same, or is
+    at its own default in both."""
+    parameters = old.parameters(beside(home, recorded))
+    for notebook in plan.notebooks:
+        for name, value in plan.parameters[notebook.name].asked.items():
+            pairs = (old, parameters.asked.get(name, value)), (notebook, value)
+            same = plan.recorded(pairs[0][1]) == plan.recorded(value)
+            if not same and any(v != nb.read(name, nb.defaults.get(name)) for nb, v in pairs):
+                return None
+    return parameters
 
 
 def _stage_record(

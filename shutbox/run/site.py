@@ -11,10 +11,11 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
 from ..report.notebook_file import load
-from ..report.parameters import Values, is_box, is_flip, shown
+from ..report.outputs import contents_of
+from ..report.parameters import is_flip
+from ..report.values import Values, shown
 from ..support.words import titled
 from . import lookup, markup
-from .records import contents_of
 
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(markup.TEMPLATES),
@@ -23,7 +24,7 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters |= {"url": lambda text: quote(text, safe=""), "shown": shown, "titled": titled}
-_ENVIRONMENT.tests["flip"] = lambda values: is_flip(values) and not is_box(values)
+_ENVIRONMENT.tests["flip"] = is_flip
 _ENVIRONMENT.globals["code_style"] = Markup(HtmlFormatter().get_style_defs(".highlight"))  # type: ignore[no-untyped-call]
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

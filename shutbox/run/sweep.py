@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from ..report.notebook_file import Notebook
-from ..report.parameters import FORMATS, Values
+from ..report.values import FORMATS, Values
 from . import catalogue
 from .comparison import Point, write_comparison
 from .folder import Folder
@@ -23,7 +23,7 @@ MOST_POINTS = 200
 
 
 def plan_points(
-    notebooks: Sequence[Notebook], fixed: Values, over: Sequence[Sequence[str]]
+    notebooks: Sequence[Notebook], fixed: Values, recorded: Values, over: Sequence[Sequence[str]]
 ) -> list[Point]:
     """Read the values of each --over. A typo stops the sweep; rules that cannot be, one point."""
     if len(over) > 2:
@@ -53,7 +53,8 @@ def plan_points(
             raise ValueError(f"Two different points would both be called {point.label}. Drop one.")
         points.append(point)
         try:
-            given = catalogue.assign(notebooks, held | dict(zip(axes, chosen, strict=True)))
+            here = held | dict(zip(axes, chosen, strict=True))
+            given = catalogue.assign(notebooks, here, recorded, swept=list(axes))
             point.plan = Plan(notebooks, given, files)
         except ValueError as error:
             point.failure = str(error)

@@ -52,9 +52,7 @@ class Solution:
         return self.value_at(read_board(self.table, board))
 
     def advise(self, board: Iterable[int | str], throw: Iterable[int] | int) -> pd.DataFrame:
-        """The legal moves on a `board` for the faces of a `throw`, best first, with the board
-        that each leaves and its value.
-        """
+        """The legal moves, best first. `board` lists the open tiles, and `throw` the faces."""
         table = self.table
         bits = read_board(table, board)
         ranked = self.moves_at(bits, read_throw(table, bits, throw))
@@ -71,20 +69,15 @@ class Solution:
         return self.policy.table
 
     def value_at(self, bits: int) -> Number:
-        """The value of the board with these `bits`."""
         return self._number(self.policy.values[bits])
 
     def moves_at(self, bits: int, offer: int) -> dict[Move, Number]:
-        """The value after each legal move of an `offer` on the board with these `bits`, best
-        first.
-        """
+        """The value after each legal move, best first."""
         after = self.table.options(bits, offer)
         return self._ranked([self.table.move(bits ^ a) for a in after], self.policy.values[after])
 
     def dice_at(self, bits: int) -> dict[int, Number]:
-        """The value of throwing each allowed number of dice on the board with these `bits`, best
-        first.
-        """
+        """The value of each allowed number of dice, best first."""
         boards = np.array([bits])
         allowed = self.table.allowed(boards)[:, 0]
         counts = np.array(self.rules.dice_counts)[allowed].tolist()
@@ -95,9 +88,7 @@ class Solution:
         return self._floats(self.policy.values[boards])
 
     def dice_values(self, boards: Array) -> Array:
-        """The value of throwing all the dice (first row) and one die on `boards`; NaN where not
-        allowed.
-        """
+        """The value of throwing all the dice (first row) and one die; NaN where not allowed."""
         return np.where(self.table.allowed(boards), self._floats(self._dice_costs(boards)), np.nan)
 
     def end_values(self, boards: Array) -> Array:
@@ -138,10 +129,16 @@ class Solution:
 
 
 def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solution:
-    """The best play under `rules`, as a `Solution`, whose `.value` is what it achieves.
+    """The best play, as a `Solution`, whose `.value` is what it achieves.
 
-    The `objective` is "win", one of `SCORINGS`, or a function from the final board to a cost,
-    which is made small. With `exact`, values are fractions.
+    Parameters
+    ----------
+    rules
+        The box and its dice.
+    objective
+        "win", one of `SCORINGS`, or a function from the final board to a cost.
+    exact
+        Whether to give fractions, and not floats.
 
     >>> solve(Rules(), exact=True).value
     Fraction(956177159, 9795520512)

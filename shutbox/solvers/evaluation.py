@@ -59,12 +59,19 @@ class Evaluation:
 def evaluate(
     rules: Rules, strategy: Strategy, scoring: Scoring = "sum", exact: bool = False
 ) -> Evaluation:
-    """The win chance and the distribution of scores of a `strategy` under `rules`, not sampled.
+    """A strategy's win chance and scores, as an `Evaluation`. Nothing is sampled.
 
-    A strategy is one of `STRATEGIES`, a result of `solve`, or a function f(board, moves) that
-    returns a move, or a list of moves to pick from by lot. With a third parameter named `throw`,
-    it also gets the faces. `scoring` is one of `SCORINGS`, or a function of the final board.
-    With `exact`, the `Evaluation` holds fractions.
+    Parameters
+    ----------
+    rules
+        The box and its dice.
+    strategy
+        One of `STRATEGIES`, a result of `solve`, or a function f(board, moves) that returns
+        a move, or a list to pick from by lot. A third parameter `throw` gets the faces.
+    scoring
+        One of `SCORINGS`, or a function of the final board.
+    exact
+        Whether to give fractions, and not floats.
 
     >>> evaluate(Rules(), "highest", exact=True).win_probability
     Fraction(51571135, 544195584)

@@ -35,11 +35,18 @@ MODELS = ("shared", "rerolled")
 def winnable(
     rules: Rules, model: str = "shared", exact: bool = False, *, budget: int | None = None
 ) -> Number:
-    """The share of games under `rules` that can be won in hindsight, without sampling.
+    """The share of games that can be won in hindsight. Nothing is sampled.
 
-    In the `model` "shared" every line of play has the same throws, and in "rerolled" each has
-    its own. The shared search gives a fraction if `exact`, and stops with `TooLarge` once it
-    holds `budget` sets of boards.
+    Parameters
+    ----------
+    rules
+        The box and its dice.
+    model
+        "shared" if every line of play has the same throws, or "rerolled" if each has its
+        own.
+    exact, budget
+        For the shared model: whether to give a fraction, and the most sets of boards to
+        hold.
 
     >>> winnable(Rules(one_die="never"), exact=True)
     Fraction(35974417, 408146688)
@@ -60,8 +67,14 @@ def winnable(
 def sample_winnable(
     rules: Rules, model: str = "shared", games: int = 10_000, seed: Seed = None
 ) -> Estimate:
-    """The sampled twin of `winnable` (see there for `rules` and `model`): deal `games` games
-    from this `seed`, and try every move on every board. Returns an `Estimate`.
+    """Deal games, and try every move in each. Returns an `Estimate`.
+
+    Parameters
+    ----------
+    rules, model
+        As for `winnable`.
+    games, seed
+        How many games to play, and a number that makes the dice repeat.
     """
     games = whole("games", games, most=limits.GAMES)
     return running_winnable(rules, model, [games], generator(seed))[0]
@@ -85,8 +98,12 @@ def running_winnable(
 
 
 def winnable_by_first_throw(rules: Rules, *, budget: int | None = None) -> "pd.Series[float]":
-    """The shared model's chance under `rules`, given the total of all the dice on the first
-    throw. `budget` is as for `winnable`.
+    """The shared model's chance, for each total of the first throw.
+
+    Parameters
+    ----------
+    rules, budget
+        As for `winnable`.
     """
     joint = pd.Series(_shared(Table(rules), budget), dtype=object)
     return (joint / rules.dice.totals(exact=True)).astype(float).rename_axis("total")

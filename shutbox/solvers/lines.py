@@ -29,8 +29,12 @@ class Turn(NamedTuple):
 
 
 def winning_line(rules: Rules, throws: Iterable[Iterable[int]]) -> list[Turn] | None:
-    """Turns that shut the box of `rules` with these `throws`, or None. A throw of one face is
-    one die.
+    """Turns that shut the box with the given throws, or None.
+
+    Parameters
+    ----------
+    rules, throws
+        The box, and the faces of each throw. A throw of one face is one die.
 
     >>> [turn.move for turn in winning_line(Rules(tiles=4), [(3, 4), (3,)])]
     [(3, 4), (1, 2)]
@@ -46,8 +50,12 @@ def winning_line(rules: Rules, throws: Iterable[Iterable[int]]) -> list[Turn] | 
 
 
 def branches(rules: Rules, throws: Iterable[Iterable[int]]) -> pd.DataFrame:
-    """Every move under `rules` on every board that these `throws` lead to, a row for each, until
-    a line wins.
+    """A row for every move on every board that the throws lead to, until a line wins.
+
+    Parameters
+    ----------
+    rules, throws
+        As for `winning_line`.
     """
     table = Table(rules)
     faces, readings = _read(table, throws)

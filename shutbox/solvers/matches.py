@@ -92,9 +92,7 @@ class Match:
         return min(share, 1.0)
 
     def simulate(self, matches: int, seed: Seed = None) -> pd.DataFrame:
-        """Play this many `matches` with dice from a `seed`: each seat's mean share, and its 95%
-        interval.
-        """
+        """Play matches with random dice: each seat's mean share, and its 95% interval."""
         matches = whole("matches", matches, most=limits.GAMES)
         rng, table = generator(seed), Table(self.rules)
         # (lead, seats that hold it) -> how many of the matches stand like that
@@ -157,13 +155,16 @@ def match(
     budget: int | None = None,
     shut_pays: float | Fraction = 1,
 ) -> Match:
-    """Solve a match under `rules`, in which this many `players` take one game each. Returns a
-    `Match`.
+    """Solve a match of one game each, with every seat playing for its winnings. Returns a `Match`.
 
-    The lowest score by `scoring` wins; with `shut_wins`, a shut box does at once. Each loser
-    pays one stake, or `shut_pays` if the winning score is a shut box, and each seat plays for
-    its own winnings. With `exact`, the results are fractions. A match of more than `budget`
-    steps (moves, times the leads to solve for) is refused.
+    Parameters
+    ----------
+    rules, players, scoring
+        The box, the number of seats, and one of `SCORINGS`. The lowest score wins.
+    shut_wins, shut_pays
+        Whether a shut box wins at once, and the stakes that each loser pays for one.
+    exact, budget
+        Whether to give fractions, and the most steps (moves times leads) to allow.
 
     >>> round(match(Rules()).shares[0], 6)
     0.50149

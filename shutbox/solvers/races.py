@@ -42,10 +42,13 @@ class Race(InRounds):
 
 
 def race(rules: Rules, strategies: Sequence[Strategy]) -> Race:
-    """A race under `rules`, with one of `strategies` for each of 1 to 8 seats. Returns a `Race`.
+    """A race, in which each turn is one throw and the first shut box wins. Returns a `Race`.
 
-    Each turn is one throw, in seat order, and the first to shut their own box wins at once. Besides
-    the usual strategies there is "quickest", which takes the fewest throws on average.
+    Parameters
+    ----------
+    rules, strategies
+        The box, and a strategy for each of 1 to 8 seats: as for `evaluate`, or "quickest",
+        which takes the fewest throws on average.
 
     >>> round(race(Rules(), ["quickest"] * 4).shares[0], 3)
     0.288

@@ -101,11 +101,15 @@ def series(
     stop_at: int | None = None,
     scoring: str = "sum",
 ) -> Series:
-    """An evening under `rules`, with one of `strategies` for each seat. Returns a `Series`.
+    """An evening, in which scores add up and the lowest total wins. Returns a `Series`.
 
-    Scores by `scoring` add up, and the lowest total of the last round takes the pot. It ends
-    after `rounds`; or when any total reaches `stop_at`; or when all but one are out, a player
-    being out on reaching `out_at`.
+    Parameters
+    ----------
+    rules, strategies, scoring
+        The box, a strategy for each seat as for `evaluate`, and one of `SCORINGS`.
+    rounds, out_at, stop_at
+        Give one: the number of rounds, the total at which a player is out, or the total at
+        which everyone stops.
 
     >>> round(series(Rules(), ["highest", "random"], rounds=5).shares[0], 3)
     0.955

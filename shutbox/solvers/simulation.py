@@ -43,9 +43,14 @@ class Simulation(Estimate):
 def simulate(
     rules: Rules, strategy: Strategy, games: int, seed: Seed = None, scoring: Scoring = "sum"
 ) -> Simulation:
-    """Play `games` games with random dice. The same `seed` gives the same `Simulation`.
+    """Play games with random dice. Returns a `Simulation`.
 
-    `rules`, `strategy` and `scoring` are as for `evaluate`.
+    Parameters
+    ----------
+    rules, strategy, scoring
+        As for `evaluate`.
+    games, seed
+        How many games to play, and a number that makes the dice repeat.
     """
     games = whole("games", games, most=limits.GAMES)
     rng = generator(seed)

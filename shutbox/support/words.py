@@ -25,9 +25,7 @@ NAMES = {
 
 
 def percent(chance: SupportsFloat | Estimate, places: int = 2) -> str:
-    """A `chance` as a percentage to `places` decimals, or more, so that it never rounds to 0% or
-    100% unless it is. A sampled chance comes with its interval.
-    """
+    """A percentage that never rounds to 0% or 100% unless it is, with any interval."""
     if isinstance(chance, Estimate):
         low, high = (percent(end, places) for end in chance.interval)
         if not chance.wins:
@@ -42,9 +40,7 @@ def percent(chance: SupportsFloat | Estimate, places: int = 2) -> str:
 
 
 def number(value: SupportsFloat, places: int = 2, digits: int = 1) -> str:
-    """`value` to `places` decimals, or more if it takes more to show `digits` significant
-    digits.
-    """
+    """A number to `places` decimals, or more if `digits` significant ones need them."""
     if isinstance(value, SampledMean):
         low, high = (number(end, places) for end in value.interval)
         return f"{number(value.mean, places)} (sampled: {low} to {high})"
@@ -92,20 +88,18 @@ def spaced(tiles: Iterable[int]) -> str:
 
 
 def summed(numbers: Iterable[int]) -> str:
-    """The `numbers` of a move or a throw: 1+4. No move is an empty text."""
+    """A move or a throw: 1+4. No move is an empty text."""
     return "+".join(map(str, numbers))
 
 
 def listed(things: Iterable[object], joiner: str = "and") -> str:
-    """`things` in a sentence, the last after the `joiner`: 1, 2 and 3."""
+    """1, 2 and 3."""
     *most, last = [str(thing) for thing in things] or ["none"]
     return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
 def spans(numbers: Iterable[int], among: Iterable[int] | None = None, joiner: str = "and") -> str:
-    """`numbers` as runs, the last after the `joiner`: 1 to 4, 7 and 9. They are neighbours if
-    they are so in `among`.
-    """
+    """Numbers as runs: 1 to 4, 7 and 9. They are neighbours if they are so in `among`."""
     numbers = sorted(numbers)
     place = {n: i for i, n in enumerate(among)} if among is not None else {n: n for n in numbers}
     parts: list[object] = []
@@ -116,7 +110,7 @@ def spans(numbers: Iterable[int], among: Iterable[int] | None = None, joiner: st
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """A `count` with its `noun`, or with the `plural` if that is not just an s: 1 tile, 2 tiles."""
+    """1 tile, 2 tiles."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
@@ -126,7 +120,7 @@ def dice_count(count: int) -> str:
 
 
 def choice(made: int | Iterable[Any]) -> str:
-    """The choice that was `made`, a number of dice or a move: one die, 1+4, no move."""
+    """A number of dice or a move, in words: one die, 1+4, no move."""
     if isinstance(made, list):  # moves that are picked among by lot
         return listed(map(summed, dict.fromkeys(made)), "or")
     return (summed(made) or "no move") if isinstance(made, Iterable) else dice_count(made)
@@ -154,7 +148,5 @@ def odds(chance: float) -> str:
 
 
 def cut_short(shown: int, total: int, things: str) -> str:
-    """For a caption: that only the first `shown` of the `total` number of `things` are there, if
-    that is so.
-    """
+    """For a caption: that only the first few things are shown, if that is so."""
     return f"These are the first {shown} of the {total:,} {things}." if shown < total else ""

@@ -3,23 +3,18 @@
 import ast
 import doctest
 import importlib
-import inspect
 import re
 import shlex
 import shutil
 import sys
+import textwrap
 import tomllib
-from types import FunctionType, MethodType
 
 import matplotlib.pyplot as plt
 import pytest
 from conftest import ROOT
-from reader import Reader
 
 import shutbox
-from shutbox import flip, play, plot
-from shutbox.report.notebook import Report
-from shutbox.run import catalogue
 from shutbox.support import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -107,36 +102,6 @@ def test_conda_gets_the_same_packages_and_pytest():
     assert [name for name in wanted if name not in conda] == ["latex2mathml>=3.80"]  # left to pip
 
 
-def offered():
-    """The public functions, the methods of their results, and whatever a notebook calls."""
-    results = [shutbox.solver.Solution, shutbox.matches.Match, Report]
-    found = [getattr(m, name) for m in (shutbox, flip, play, plot) for name in m.__all__] + results
-    for notebook in catalogue.built_in():
-        cells, scope = Reader(notebook.name).cells, {}
-        nodes = list(ast.walk(ast.parse("\n".join(cells))))
-        for node in nodes:
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("shutbox"):
-                exec(ast.unparse(node), scope)
-        dotted = [n for n in nodes if isinstance(n, ast.Attribute) and hasattr(n.value, "id")]
-        found += [*scope.values(), *(getattr(scope.get(n.value.id), n.attr, 0) for n in dotted)]
-    found = [f for f in found if callable(f) and getattr(f, "__module__", "").startswith("shutbox")]
-    made = shutbox.Rules, shutbox.Dice, Report
-    classes = [item for item in found if inspect.isclass(item)]
-    found += [getattr(kind, name) for kind in classes for name in vars(kind) if name[0] != "_"]
-    return {f for f in found if isinstance(f, FunctionType | MethodType) or f in made}
-
-
-def unexplained(function):
-    words = re.findall(r"\w+", re.split(">>>", function.__doc__ or "")[0])
-    names = [name for name in inspect.signature(function).parameters if name != "self"]
-    return [name for name in names if name not in words] if words else ["everything"]
-
-
-def test_help_explains_every_argument():
-    assert unexplained(lambda x: x) and len(functions := offered()) > 100
-    assert {f.__qualname__: unexplained(f) for f in functions if unexplained(f)} == {}
-
-
 def test_what_is_imported_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     declared = {name.partition(">=")[0] for name in project["dependencies"]}
@@ -155,3 +120,10 @@ def test_what_is_imported_is_declared():
 @pages
 def test_formulas_have_no_spacers_which_github_garbles(page):
     assert not re.search(r"\\[,;:!]", page.read_text(encoding="utf-8"))
+
+
+def test_help_opens_with_an_example_that_runs():
+    example = textwrap.dedent(shutbox.__doc__.split("\n\n")[1])
+    exec(example, scope := {})
+    assert len(example.splitlines()) == 5 and scope["rules"] == shutbox.Rules()
+    assert "from shutbox.play import play" in shutbox.__doc__

@@ -30,7 +30,7 @@ def test_a_run_with_an_aim_stakes_and_seats(cli, tmp_path):
     words = [word for name, value in given.items() for word in ("-p", name, value)]
     code, out, _ = cli("run", 3, 6, 7, *words, "-p", "formats", "png", "--out", "A")
     assert code == 0 and f"{solve(Rules(7), 'sum').value:.2f}" in out and "Seat 3" in out
-    assert f"{match(Rules(7), 4, shut_pays=2).winnings[0]:+.4f}" in out
+    assert f"{match(Rules(7), 3, shut_pays=2).winnings[0]:+.4f}" in out
     assert "for the lowest mean sum" in (tmp_path / "A" / "what-to-shut.html").read_text("utf-8")
     assert cli("run", "-f", "A/run.json", "--out", "B")[1].replace("B", "A") == out.replace(
         "B", "A"

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import symtable
+from types import FunctionType
 
 import brute
 import matplotlib.style
@@ -220,6 +221,30 @@ def test_later_cells_read_no_variable_of_the_parameters_cell(name):
     assert "report" in used and used.isdisjoint([*notebook.defaults, "rules"])
 
 
+@pytest.mark.parametrize("name", [*EXPECTED, "flip_game"])
+def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
+    """Each cell on the reader's rules needs only the report, the imports and the functions."""
+    reader = Reader(name, games=50, tiles=4, cards=4, formats="svg", flip_dice="2d2")
+    reader.run()
+    results, left = reader.results, dict(reader.scope)
+    imported = set()
+    for node in ast.walk(ast.parse(reader.cells[1])):
+        if isinstance(node, ast.alias):
+            imported.add(node.asname or node.name)
+    kept = {n: v for n, v in left.items() if n in imported or isinstance(v, FunctionType)}
+    places = [
+        p
+        for p, cell in enumerate(reader.cells)
+        if re.search(r"report(\.rules|\[|\.read_log)", cell)
+    ]
+    for place in places:
+        reader.scope.clear()
+        reader.scope |= kept | {"report": left["report"]}
+        reader.run(place)
+    reader.run(len(reader.cells) - 1)
+    assert len(places) > 4 and reader.results == results
+
+
 def test_a_report_reads_what_is_meant():
     assert Report("x", {"tiles": 12, "cards": 8}).rules == Rules(12)
     history = ["", "tiles = 9", "# Parameters\nmine = 3", "report = ..."]
@@ -240,6 +265,9 @@ def test_a_notebook_is_fit_to_teach_from(name):
     for cell in (cell for cell in cells if cell["cell_type"] == "code"):
         source = "".join(cell["source"])
         assert "report.figure(" not in source or cell["metadata"]["tags"] == ["saving"]
+        if cell["metadata"].get("tags") == ["saving"]:
+            assert source.startswith("# ") and cell["metadata"]["jupyter"]["source_hidden"]
+            assert not any(splat in source for splat in ("(*report", " *report", "*aim.", "*asked"))
         assert all(n.msg for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Assert))
 
 

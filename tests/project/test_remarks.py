@@ -1,4 +1,10 @@
-"""The notebooks' remarks on the usual box are true."""
+"""The notebooks' remarks on the usual box are true.
+
+Each test checks the claims, and then that the notebook makes just those claims.
+"""
+
+import json
+import re
 
 import pandas as pd
 import pytest
@@ -14,6 +20,14 @@ def table(path):
     return pd.read_csv(ROOT / "data" / f"{path}.csv", index_col=0)
 
 
+def remarks(notebook):
+    """The block quotes of a notebook, each on one line."""
+    cells = json.loads(next(ROOT.glob(f"notebooks/0{notebook}_*.ipynb")).read_bytes())["cells"]
+    prose = "\n\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+    quotes = re.findall(r"(?m)(?:^>.*\n?)+", prose)
+    return [" ".join(re.sub(r"(?m)^>|\*", "", quote).split()) for quote in quotes]
+
+
 def test_remarks_on_the_dice():
     counts = [len(moves(PUB, PUB.board, total)) for total in range(2, 13)]
     assert counts == sorted(counts) and counts[0] < counts[-1]
@@ -23,6 +37,14 @@ def test_remarks_on_the_dice():
     assert (2, 3, 4, 5, 6, 7, 8, 9) not in set(boards.every_board(PUB)["board"])
     lowest_tiles = boards.extremes(PUB)["board"].map(min)
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
+    assert remarks(1) == [
+        "On the usual box, the higher the first total, the more ways there are to make it.",
+        "On the usual box a full board is safe, and the risk climbs as the tiles go down: success"
+        " is what makes the game dangerous. There are 510 boards to throw from. Nine tiles make "
+        "512 sets, but one is the shut box, and no game can shut the 1 alone with two dice.",
+        "On the usual box, the safest boards of three or four tiles have small ones, which "
+        "combine to make many totals, and the riskiest have none below 4.",
+    ]
 
 
 def test_remarks_on_hindsight():
@@ -38,6 +60,23 @@ def test_remarks_on_hindsight():
     peak = table("02_winnability/peak")
     assert peak.idxmax().tolist()[:2] == [6, 4] and peak["Never one die"].max() < 0.15
     assert winnable(box) == pytest.approx(peak["Never one die"][6])
+    assert remarks(2) == [
+        "On the usual box the search branches far more than on these six tiles, and the two "
+        "answers are 70% and 28%.",
+        "On the usual box, even a perfect player loses two of every three games that could have "
+        "been won. But most of that is the second part: looking at the dice before choosing how "
+        "many to throw. Knowing only which tiles to keep is worth less than four percentage "
+        "points.",
+        "On the usual box a 9 is the best start, because it shuts the hardest tile and spends "
+        "nothing else.",
+        "On the usual box, rebuilt with fewer tiles or more, hindsight improves as tiles are "
+        "added, up to six, and then falls. Why six? One die is allowed when no open tile is above"
+        " 6, so up to six tiles it is allowed from the very first throw. Every throw then comes "
+        "in two readings, the first die and the total, and each added tile gives one of them "
+        "another place to go. A seventh tile takes that choice away until it is shut. If that is "
+        "the reason, the peak should follow the number of sides, and should vanish if one die is "
+        "never allowed. It does both:",
+    ]
 
 
 def test_remarks_on_strategies():
@@ -49,6 +88,17 @@ def test_remarks_on_strategies():
     twenty = list(exceptions(PUB, "fewest", 20).itertuples())
     assert all(len(e.better) == len(e.usual) and min(e.better) > min(e.usual) for e in twenty)
     assert sum(max(e.board) in e.usual for e in twenty) == 4
+    assert remarks(3) == [
+        "On the usual box, played to win, the strategies fall into two camps. The three rules "
+        "that spend the high tiles and keep the low ones come within a third of a point of "
+        "perfect play, and win four times as often as random play.",
+        "On the usual box, played to win, they are easy: shut the total's own tile or, if there "
+        "is none, the 9 and what is left over.",
+        "On the usual box, played to win, that one sentence does more than the eight best "
+        "exceptions together. The even split is itself a stand-in for the real aim, which is to "
+        "keep as many throws playable as you can. Saying so outright does better still, and "
+        "closes over half of the gap.",
+    ]
 
 
 def test_remarks_on_the_flip_game():
@@ -69,6 +119,23 @@ def test_remarks_on_the_flip_game():
     widths = [high - low for low, high in flip.solve(method="plain").history]
     rate = (widths[402] / widths[400]) ** 0.5
     assert 25 < rate / (1 - rate) < 40
+    assert remarks(4) == [
+        "With twelve cards and fair dice the denominator has 2,341 digits. Set `exact = True` to "
+        "find the fraction and save it.",
+        "With twelve cards and fair dice it is far worse: the error is some thirty times the last"
+        " step.",
+        "With twelve cards and fair dice, only even lengths occur: no turn is lost, and each card"
+        " is turned an odd number of times.",
+        "With twelve cards and fair dice, having only the 12 left still takes four fifths as long"
+        " as a whole game.",
+        "With twelve cards and fair dice it is all but perfect: its errors add up to less than a "
+        "hundredth of a turn in a game.",
+        "With twelve cards and fair dice, or the first few of those cards, the high ones do the "
+        "damage: from 7 on, each is harder to name than the one before. But six cards are quicker"
+        " than five. A card is a chore, and it is also a choice. With five, a 6 names nothing, so"
+        " it forces you to turn the other die's card, even back up. The sixth card is the easiest"
+        " of all to turn down, and it gives such throws a way out:",
+    ]
 
 
 def test_remarks_on_house_rules_matches_and_evenings():
@@ -92,3 +159,25 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert round(means["random"]) == 9 and means["highest"] == pytest.approx(0.25, abs=0.03)
     wolf = Dice(2, 6, [[3246, 3449, 2897, 2841, 3635, 3932], [3407, 3631, 3176, 2916, 3448, 3422]])
     assert round(1 / (solve(Rules(dice=wolf)).value - variants["pub"]), -2) == 400
+    assert remarks(5) == [
+        "On the usual box one pardon doubles the wins.",
+        "On the usual box, one die helps only when the open tiles total 6 or less, so every "
+        "optional rule that covers those boards is worth the same. Forcing it once 7, 8 and 9 are"
+        " shut gives nearly all of that back: on a board like 4 5 6, one die needs three lucky "
+        "throws.",
+        "On the usual box every tile is left in about one game in four. It is most often the 1, "
+        "which perfect play saves as small change, and least often the 9, which it sheds as soon "
+        "as it can.",
+    ]
+    assert remarks(6) == [
+        "On the usual box the first seat is always best, and its edge grows with the table: the "
+        "later you sit, the likelier that somebody shuts the box before your turn comes.",
+        "On the usual box it costs less than half a point of the pot.",
+        "On the usual box it does: the advice for shutting the box gives up less than half a "
+        "point of the races.",
+    ]
+    assert remarks(7) == [
+        "On the usual box, random play gives away nine points a game, and highest first a quarter"
+        " of one.",
+    ]
+    assert remarks(8) == []

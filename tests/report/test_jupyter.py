@@ -5,12 +5,15 @@ import os
 import re
 import sys
 
+import matplotlib.pyplot as plt
 import pytest
 from conftest import snapshot
 from jupyter_client import KernelManager
 from reader import Reader
 
 from shutbox import Rules, solve
+from shutbox.report.notebook import Report
+from shutbox.run import catalogue
 
 LOG = "player,game,die 1,die 2,shut\nA,1,4,5,{}\nA,1,1,1,2\nA,1,1,1,\n"
 
@@ -102,11 +105,38 @@ def test_a_faulty_log_saves_nothing_and_a_corrected_one_leaves_nothing_stale(lab
     log.write_text(LOG.format("4 5"))
     assert not notebook.run_all("log = 'typo.csv'")[0]
     [figure] = tmp_path.glob("runs/interactive/*typo*/figures/*/costliest.svg")
-    figure.with_stem("mine").write_text("mine")
     log.write_text(LOG.format("9"))
-    assert "did not save them: costliest" in notebook.run_all("log = 'typo.csv'")[1]
-    assert not figure.exists() and figure.with_stem("mine").exists()
-    assert b"costliest" not in figure.with_name("captions.md").read_bytes()
+    assert not notebook.run_all("log = 'typo.csv'")[0]
+    [corrected] = set(tmp_path.glob("runs/interactive/*typo*/figures/*")) - {figure.parent}
+    assert figure.exists() and not list(corrected.glob("costliest.*"))
+    assert b"costliest" not in (corrected / "captions.md").read_bytes()
+
+
+def test_part_of_a_pass_loses_nothing_and_a_caption_names_its_rules(lab):
+    notebook = lab("01_dice")
+    notebook.run_all("tiles = 5")
+    saved, cells = notebook.saved, notebook.cells
+    assert not notebook.run(cells[1], cells[3], cells[-1])[0] and notebook.saved == saved
+    assert "Rules: tiles 1 to 5" in notebook.run("tiles = 6", cells[3])[1]
+
+
+def test_notebooks_that_a_notebook_runs_keep_their_own_names(lab, tmp_path):
+    paths = [str(notebook.path) for notebook in catalogue.find(["1", "2"])]
+    cell = f"""import os, papermill, sys
+os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+for path in {paths}:
+    papermill.execute_notebook(path, "out.ipynb", dict(tiles=4, games=50, formats="svg"))"""
+    assert not lab("01_dice", "driver.ipynb").run(cell)[0]
+    found = tmp_path.glob("runs/interactive/*/data/*/results.json")
+    assert sorted(path.parent.name for path in found) == ["01_dice", "02_winnability"]
+
+
+def test_two_versions_of_a_seat_get_two_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    seats = [[lambda board, moves, n=n: moves[n], "random"] for n in (0, -1, 0)]
+    with plt.style.context("default"):
+        first, second, third = (Report("x", {"tiles": 5, "seats": s}).folder for s in seats)
+    assert first == third != second
 
 
 def test_a_duplicate_has_files_of_its_own_and_a_variable_cannot_mislabel_them(lab, tmp_path):

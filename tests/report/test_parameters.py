@@ -1,12 +1,15 @@
 """From what was typed to one answer, which the command, the records and the notebooks share."""
 
-from pathlib import Path
+import json
+import re
 
+import pandas as pd
 import pytest
-from conftest import write_notebook
+from conftest import snapshot, write_notebook
 from papermill import inspect_notebook
 
-from shutbox.report.parameters import PARAMETERS, read
+from shutbox.report.parameters import resolve
+from shutbox.report.values import PARAMETERS, read
 from shutbox.run import catalogue
 
 
@@ -39,6 +42,8 @@ from shutbox.run import catalogue
         ("run -p style none.mplstyle", "Cannot read the style file"),
         ("run -p log none.csv", "none.csv: cannot be read"),
         ("run -p dice 3d6 -p move sum_or_product", "at most 2 dice"),
+        ("run 7 -p players 4 -p seats win,sum,random", "players is 4, but seats has 3"),
+        ("run 6 -p shut_pays 0.5", "at least 1"),
         ("rnu", "Did you mean 'run'?"),
         ("sweep --over tiles 6,9", "ambiguous"),
         ("sweep --over tiles 6 nine", "whole number"),
@@ -55,7 +60,7 @@ def test_bad_input_gets_one_line_and_writes_nothing(cli, tmp_path, args, message
 
 def test_weights_load_only_the_dice_that_they_fit():
     given = catalogue.assign(catalogue.find(["1", "4"]), {"dice": "2d4", "weights": "1,1,1,2"})
-    assert given == {"01_dice": {"dice": "2d4", "weights": [1, 1, 1, 2]}, "04_flip_game": {}}
+    assert [parameters["weights"] for parameters in given.values()] == [[1, 1, 1, 2], None]
 
 
 def test_every_parameter_is_read_explained_listed_and_seen_by_papermill(cli):
@@ -70,21 +75,84 @@ def test_every_parameter_is_read_explained_listed_and_seen_by_papermill(cli):
 
 def test_a_name_without_a_value_is_refused_unless_a_preset_can_fill_it():
     notebooks = catalogue.find(["1"])
-    assert catalogue.assign(notebooks, {"tiles": None}) == {"01_dice": {"tiles": None}}
+    assert catalogue.assign(notebooks, {"tiles": None})["01_dice"]["tiles"] == 9
     with pytest.raises(ValueError, match="style has no value"):
         catalogue.assign(notebooks, {"style": None})
 
 
 @pytest.mark.parametrize(
-    ("code", "ours"),
+    ("cell", "typed", "value"),
     [
-        ('from shutbox.report.notebook import begin\nr = begin(\n  "x",\n  globals(),\n)', True),
-        ('from shutbox.report.notebook import begin as b\nx = !ls\nb("x", vars())', True),
-        ('%%time\nimport shutbox.report.notebook as n\nn.begin(name="x", cell=globals())', True),
-        ('import shutbox\n# begin("x", globals())\ndatabase.begin()', False),
-        ('print("import shutbox")\nbegin("x", globals())', False),
+        ("import shutbox\nlog = 'info'", "debug", "debug"),
+        ("import shutbox\nlog = None", "true", True),
+        ("import shutbox\nrounds = 3", "0", 0),
+        ("import shutbox\nrounds = 0.5", "2", 2),
+        ("import shutbox\nobjective = 'profit'", "Win", "Win"),
+        ("import shutbox\nseats = 40", "50", 50),
+        ("import shutbox\nseats = None", "Win,random", ["win", "random"]),
+        ("%%time\nfrom shutbox.plot import bars\nformats = 'png'", "svg", ["svg"]),
+        ("print('import shutbox')\nformats = 'png'", "svg", "svg"),
     ],
 )
-def test_a_call_of_begin_is_found_however_it_is_written(tmp_path, code, ours):
-    [notebook] = catalogue.find([str(write_notebook(tmp_path / "a.ipynb", "log = None", code))])
-    assert notebook.read("log", "a.csv") == (Path("a.csv") if ours else "a.csv")
+def test_a_users_notebook_keeps_a_name_that_means_something_else(tmp_path, cell, typed, value):
+    code, _, line = cell.rpartition("\n")
+    [notebook] = catalogue.find([str(write_notebook(tmp_path / "a.ipynb", line, code))])
+    [name] = notebook.defaults
+    assert catalogue.assign([notebook], {name: typed})["a"].asked == {name: value}
+
+
+@pytest.mark.parametrize(
+    ("typed", "recorded", "swept", "ending"),
+    [
+        ({}, {}, [], "rounds"),
+        ({"out_at": 45}, {}, [], "out_at"),
+        ({"out_at": 10, "rounds": 5}, {}, [], "rounds"),
+        ({"out_at": 10, "ending": "rounds"}, {}, [], "rounds"),
+        ({"out_at": 45, "rounds": 3}, {}, ["out_at"], "out_at"),
+        ({"out_at": 10, "rounds": 5}, {}, ["rounds"], "rounds"),
+        ({}, {"players": 4, "seats": "win,sum", "rounds": 5, "out_at": 30}, [], "out_at"),
+        ({"seats": "win,sum,sum"}, {"players": 2, "seats": "win,sum"}, [], "rounds"),
+    ],
+)
+def test_the_kernel_comes_to_the_commands_answer(typed, recorded, swept, ending):
+    [notebook] = catalogue.find(["7"])
+    parameters = catalogue.assign([notebook], typed, recorded, swept)[notebook.name]
+    assert parameters["ending"] == ending
+    assert resolve(notebook.defaults | notebook.changes(parameters)) == parameters
+    with pytest.raises(TypeError):
+        parameters.settled["rounds"] = 1
+
+
+def test_seats_set_the_players_of_every_notebook_and_record(cli, tmp_path):
+    given = ["-p", "tiles", 4, "-p", "seats", "win,random", "-p", "formats", "svg"]
+    assert cli("run", 6, 7, *given)[0] == 0
+    [out] = tmp_path.glob("runs/*")
+    records = [out / "run.json", *out.glob("data/*/results.json")]
+    assert [json.loads(path.read_bytes())["parameters"]["players"] for path in records] == [2] * 3
+    assert "_seats-win,random_tiles-4" in out.name and "players" not in out.name
+    assert cli("run", "-f", out / "run.json", "--out", "B")[0] == 0
+    assert snapshot(tmp_path / "B") == snapshot(out)
+
+
+def test_seats_are_a_list():
+    with pytest.raises(ValueError, match="Give a list"):
+        read("seats", {"Ann": "win", "Bo": "random", "Cy": "sum"})
+
+
+def test_a_sweep_ends_every_evening_by_what_it_sweeps_and_labels_all_truly(cli, tmp_path):
+    given = ["-p", "tiles", 6, "-p", "seats", "highest,random", "-p", "formats", "svg"]
+    code, out, _ = cli("sweep", 7, "--over", "out_at", 30, 45, *given, "--out", "S")
+    assert code == 0 and re.search(r"Seat 1's share +\S+ +89\.86%", out)
+    files = snapshot(tmp_path / "S")
+    assert "30" not in "".join(pd.read_csv(tmp_path / "S/comparison.csv")["Result"])
+    assert b"out at 30" not in files["macros.tex"]
+
+
+def test_own_values_and_files_arrive_as_they_were_typed(cli, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "games.csv").write_text("3,4\n5,6")
+    code = "import shutbox\nassert (bounds, len(shutbox.read_log(log))) == ((0, float('inf')), 2)"
+    path = write_notebook(tmp_path / "home" / "own.ipynb", "bounds = (0.0, 1.0)\nlog = None", code)
+    assert cli("run", path, "-p", "bounds", "0,inf", "-p", "log", "games.csv", "--out", "A")[0] == 0
+    assert cli("run", "-f", "A/run.json", "--out", "B")[0] == 0
+    assert snapshot(tmp_path / "A") == snapshot(tmp_path / "B")

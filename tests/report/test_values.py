@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from shutbox.report.parameters import read, slug
 from shutbox.report.user_parameters import like
+from shutbox.report.values import read, slug
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,8 @@ from shutbox.report.user_parameters import like
             [[1, 2], [3, 1]],
         ),
         ("wanted_chance", ["1 in 4", "25%", "25 %", "1/4", ".25", "0,25", 0.25], 0.25),
+        ("shut_pays", ["2.5", "2.50", "2,5", "2.500", 2.5], 2.5),
+        ("shut_pays", ["2", "2.0", "2.00"], 2),
         ("formats", ["PDF, png", [".png", "pdf"]], ["png", "pdf"]),
         ("max_tiles", [None, "None", ""], None),
     ],

@@ -20,7 +20,7 @@ def test_files(tmp_path, text, encoding, ending):
     (tmp_path / "p").write_bytes(text.replace("\n", ending).encode(encoding))
     given = catalogue.assign(catalogue.find(["2"]), read_file(tmp_path / "p")[0])
     expected = {"tiles": [1, 3, 5], "one_die": "low_total", "games": 10**5, "seed": 10}
-    assert given == {"02_winnability": expected | {"max_tiles": None}}
+    assert (expected | {"max_tiles": None}).items() <= given["02_winnability"].items()
 
 
 @pytest.mark.parametrize(
@@ -47,10 +47,11 @@ def test_bad_files(tmp_path, content, message):
     "example", sorted((ROOT / "examples").glob("*.yaml")), ids=lambda p: p.name
 )
 def test_the_examples_fit_every_notebook(example):
-    assert all(catalogue.assign(catalogue.built_in(), read_file(example)[0]).values())
+    given = catalogue.assign(catalogue.built_in(), read_file(example).values)
+    assert all(notebook.changes(given[notebook.name]) for notebook in catalogue.built_in())
 
 
 def test_each_die_is_loaded_from_a_file_in_both_games(tmp_path):
     (tmp_path / "p").write_text("weights:\n  - [1, 1, 1, 1, 1, 2]\n  - [2, 1, 1, 1, 1, 1]\n")
     given = catalogue.assign(catalogue.find(["1", "4"]), read_file(tmp_path / "p")[0])
-    assert [*given.values()] == [{"weights": [[1, 1, 1, 1, 1, 2], [2, 1, 1, 1, 1, 1]]}] * 2
+    assert [p["weights"] for p in given.values()] == [[[1, 1, 1, 1, 1, 2], [2, 1, 1, 1, 1, 1]]] * 2

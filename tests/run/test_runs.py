@@ -160,6 +160,10 @@ def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path, r
     assert (tmp_path / "A" / "downloads" / "01_dice-totals.pdf").is_file()
     assert cli("run", "-f", "A/run.json", "--out", "A")[0] == 0
     assert before.keys() < snapshot(tmp_path / "A" / "figures").keys()
+    if "out_at" in words:
+        assert (
+            json.loads((tmp_path / "A/run.json").read_bytes())["parameters"]["ending"] == "out_at"
+        )
 
 
 def test_files_that_parameters_name_go_with_the_run(cli, tmp_path):
