@@ -39,7 +39,8 @@ from shutbox import (
     winnable,
 )
 from shutbox.analysis.luck import simulated_log
-from shutbox.game import table
+from shutbox.game import boards
+from shutbox.solvers.search import Search
 
 
 class Case(NamedTuple):
@@ -62,6 +63,16 @@ def simulation(games, **more):
 
 def keep_low(board, moves):
     return max(moves, key=min)
+
+
+def advice(rules, known):
+    """The search for advice, which must come within 0.2% of a known win chance."""
+
+    def ours():
+        search = Search(solve(rules))
+        return search.values[search.run()]
+
+    return Case(ours, known=known, within=0.002, repeats=5)
 
 
 def command(notebook, known, *words):
@@ -116,6 +127,8 @@ CASES = {
         repeats=3,
         before=long_log,
     ),
+    "advice": advice(Rules(), 0.0970),
+    "advice_12_tiles": advice(Rules(12), 0.00469),
     "winnable": Case(lambda: winnable(Rules()), plain_winnable, repeats=5),
     "flip": Case(
         lambda: flip.solve(tolerance=1e-8).expected_turns,
@@ -144,7 +157,7 @@ CASES = {
 
 
 def timed(work):
-    table._subset_sums.cache_clear()
+    boards._subset_sums.cache_clear()
     start = time.perf_counter()
     answer = work()
     return time.perf_counter() - start, answer

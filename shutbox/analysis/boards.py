@@ -8,11 +8,13 @@ import pandas as pd
 from ..game.labels import offer_labels
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
+from ..solvers.advice import Following
 from ..solvers.best import Solution
 from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
-from ..support.words import dice_count, spans
+from ..support.words import dice_count
+from .advice import best_advice
 from .aims import Aim
 from .caching import best_play, remembered
 from .frames import difference
@@ -120,14 +122,13 @@ def dice_choices(rules: Rules) -> pd.DataFrame:
 
 
 def dice_advice(rules: Rules) -> str:
-    """When to take one die under `rules`, in a sentence; or nothing, if it never matters."""
-    frame = every_board(rules)
-    one, more = (frame["total"][sign * frame["gain"] > 0] for sign in (1, -1))
-    if one.empty:
-        return "" if more.empty else "Given the choice, never take one die."
-    if more.empty:
-        return "Given the choice, always take one die."
-    if one.max() < more.min():
-        return f"Given the choice, take one die just when the open tiles total {one.max()} or less."
-    totals = spans(set(one), joiner="or")
-    return f"One die is better on some boards that total {totals}, and on no others."
+    """The advice's step on the number of dice; or nothing, if the choice never matters."""
+    advice = best_advice(rules) if every_board(rules)["gain"].fillna(0).any() else None
+    return advice.steps[-1] if advice and advice.dice_step else ""
+
+
+def dice_agreement(rules: Rules) -> tuple[int, int]:
+    """On how many boards that step throws as perfect play does, of those where it matters."""
+    frame, policy = dice_choices(rules), Following(best_advice(rules))
+    rows = policy.dice(np.array([policy.table.mask(board) for board in frame["board"]]))
+    return int((np.array(rules.dice_counts)[rows] == frame["dice"]).sum()), len(frame)

@@ -1,11 +1,14 @@
 """Boxes and house rules side by side."""
 
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..game.dice import Dice
 from ..game.labels import offer_labels
 from ..game.move_rules import name_of
 from ..game.rules import MOVE, PRESETS, Rules
@@ -17,11 +20,13 @@ from ..support import limits
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, steady
 from ..support.words import odds, titled
+from .advice import best_advice
 from .caching import best_play, remembered, stored
 from .frames import difference, ranked
 
 VARIANTS = {name: Rules.preset(name) for name in PRESETS} | {"18 tiles, 3d6": Rules(18, "3d6")}
 DICE = ("1d6", "2d4", "1d12", "2d6", "3d4", "2d8", "3d6", "1d20", "2d10", "4d6")
+DESIGNED, SHOWN = range(5, 11), 6  # the tiles that other move rules are tried with; boxes listed
 PUBLISHED = Path(__file__).with_name("published.csv")
 
 
@@ -170,6 +175,52 @@ def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.Da
     grid = dice_and_tiles(rules, big_boxes).reset_index()
     frame = grid.melt("Dice", var_name="Tiles", value_name="Wins").query("Wins > 0")
     return frame.sort_values("Wins", kind="stable", key=lambda w: (w - wanted).abs().round(12))
+
+
+def designs(
+    rules: Rules, wanted: float, player: Any, other_moves: bool, big_boxes: bool = False
+) -> pd.DataFrame:
+    """Boxes of at least five tiles that a player wins nearest to the wanted share of the time.
+
+    They are those of the map and, with `other_moves`, the smaller ones under each named move rule.
+    """
+    base = _plain(rules).replace(tiles=1, dice="1d6")
+    perfect = {
+        base.replace(tiles=tiles, dice=dice): chance
+        for dice, tiles, chance in nearest_boxes(rules, wanted, big_boxes).to_numpy()
+        if tiles >= DESIGNED.start and (player == "optimal" or tiles <= 12)
+    }
+    for move, dice in product(MOVE if other_moves else (), DICE):
+        for tiles, chance in zip(
+            DESIGNED, _row(base.replace(move=move), dice, DESIGNED), strict=True
+        ):
+            if chance > 0 and (Dice.parse(dice).count > 1 or move in ("sum", "single")):
+                perfect.setdefault(base.replace(tiles=tiles, dice=dice, move=move), chance)
+
+    def miss(chance: float) -> float:
+        return round(abs(chance - wanted), 12)
+
+    found: dict[Rules, float] = {}
+    for box in sorted(perfect, key=lambda box: miss(perfect[box]))[
+        : 20 if player == "advice" else None
+    ]:
+        misses = sorted(map(miss, found.values()))
+        if len(misses) < SHOWN or wanted - perfect[box] < misses[SHOWN - 1]:  # nobody beats perfect
+            with suppress(DoesNotApply):  # a rule of the user's own may not suit these dice
+                found[box] = perfect[box] if player == "optimal" else _player_wins(box, player)
+    nearest = sorted(found, key=lambda box: miss(found[box]))[:SHOWN]
+    rows = [
+        (str(box.dice), len(box.tiles), plain_name(box.move), found[box], box) for box in nearest
+    ]
+    return pd.DataFrame(rows, columns=["dice", "tiles", "move", "value", "box"])
+
+
+def _player_wins(box: Rules, player: Any) -> float:
+    return float(evaluate(box, best_advice(box) if player == "advice" else player).win_probability)
+
+
+def plain_name(rule: Any) -> str:
+    return name_of(rule) if callable(rule) else str(rule)
 
 
 def fewest_fails(rules: Rules) -> pd.DataFrame:

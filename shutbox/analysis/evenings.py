@@ -15,10 +15,10 @@ from ..solvers.strategies import Strategy, alike
 from ..support import limits
 from ..support.results import steady
 from ..support.words import counted, fixed, listed, ordinal, percent, points, titled
+from .advice import best_advice
 from .aims import Aim
 from .caching import best_play, remembered, stored
 from .frames import difference, highest
-from .strategies import best_advice
 
 RIVALS = ("highest", "random")
 

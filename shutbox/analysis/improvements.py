@@ -20,7 +20,12 @@ from .aims import Aim
 
 
 def exceptions(
-    rules: Rules, strategy: Strategy, most: int = 20, objective: str = "win"
+    rules: Rules,
+    strategy: Strategy,
+    most: int = 20,
+    objective: str = "win",
+    *,
+    moves_only: bool = False,
 ) -> pd.DataFrame:
     """The single changes to a strategy that gain most, each on top of those before it.
 
@@ -32,6 +37,8 @@ def exceptions(
         As for `evaluate`.
     most, objective
         How many to find, and what to gain: "win", or one of `SCORINGS`.
+    moves_only
+        Whether to leave the choice of dice as it is.
     """
     most, aim = whole("most", most), Aim(objective)
     if strategy == "random":
@@ -54,6 +61,8 @@ def exceptions(
         by_dice = np.where(graph.allowed, table.chances @ usual, -np.inf)
         dice_gains = by_dice.max(axis=0) - values[: graph.n]
         gains = np.vstack([move_gains * table.chances.T[:, dice], dice_gains]) * reach
+        if moves_only:
+            gains[-1] = 0
         if gains.max() <= TIE * abs(values[0]):
             break
         node, kind = divmod(int(np.argmax(gains.max() * (1 - 1e-9) <= gains.T)), len(gains))
@@ -87,8 +96,13 @@ def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
 def as_boards(found: pd.DataFrame) -> pd.DataFrame:
     """What `exceptions` has `found`, as rows for `plot.boards`."""
     pairs = list(zip(found["better"], found["usual"], strict=True))
-    return found[["board"]].assign(
-        label=[throw or "dice" for throw in found["throw"]],
+    rows = (
+        found[["board", "faces"]].rename(columns={"faces": "throw"})
+        if "faces" in found
+        else found[["board"]]
+    )
+    return rows.assign(
+        label=[throw or "–" for throw in found["throw"]],
         move=found["better"].map(lambda better: better if isinstance(better, tuple) else ()),
         note=[f"{choice(better)}, not {choice(usual)}" for better, usual in pairs],
     )

@@ -18,7 +18,7 @@ from ..support.results import Array, Estimate
 from ..support.words import listed, ordinal, percent, spans, summed, titled
 from .caching import best_play, remembered, stored
 from .frames import CLOSE, chances, difference, headed, highest, lowest, share_of
-from .strategies import measure
+from .measuring import measure
 
 QUICK = 2 * 10**8  # steps of a match that take a second or two
 ENDINGS = {True: "a shut box wins at once", False: "everyone plays"}

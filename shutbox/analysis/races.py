@@ -8,8 +8,8 @@ from ..game.table import Table
 from ..solvers.races import race
 from ..solvers.strategies import Strategy
 from ..support.limits import DoesNotApply
+from .advice import best_advice
 from .caching import best_play
-from .strategies import best_advice
 
 
 def against_quickest(rules: Rules, players: int) -> pd.DataFrame:

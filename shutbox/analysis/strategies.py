@@ -1,69 +1,34 @@
-"""Strategies side by side, and the best advice that fits in a few sentences.
+"""Strategies side by side.
 
 An `objective` is "win" or a scoring. A frame's `value` is then the win chance or the mean score,
 and "optimal" and "worst" play for that.
 """
 
-import math
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..game.labels import offer_labels
 from ..game.rules import Rules
-from ..game.scoring import SCORINGS, Scoring, scores
+from ..game.scoring import SCORINGS, scores
 from ..game.table import Table
-from ..game.tiles import Board, Move
 from ..solvers.best import Solution, minimise
-from ..solvers.evaluation import Evaluation, evaluate
-from ..solvers.simulation import Simulation, simulate
-from ..solvers.strategies import STRATEGIES, Advice, Strategy, as_policy
+from ..solvers.evaluation import evaluate
+from ..solvers.simulation import simulate
+from ..solvers.strategies import STRATEGIES, Strategy
 from ..support import limits
-from ..support.results import Z95, SampledMean, steady
+from ..support.results import steady
 from ..support.words import percent, titled
+from .advice import best_advice as best_advice
 from .aims import Aim
-from .boards import every_board
 from .caching import best_play, remembered
 from .frames import chances, difference, headed, ranked
+from .handout import cheat_sheet as cheat_sheet
 from .improvements import exceptions
-from .throws import openings
+from .measuring import measure as measure
+from .measuring import outcome
 
-THUMB = {
-    "fewest": "Shut as few tiles as you can, and among those the highest.",
-    "survival": "Leave the board on which the next throw is most often playable. "
-    "In a tie, shut the highest tiles.",
-    "highest": "Shut the highest tile you can, then the next highest.",
-    "most": "Shut as many tiles as you can, and among those the highest.",
-}
-_OPENING = "Shut as few tiles as you can. Among those, take your highest open tile if you can."
-SENTENCES = {
-    "even_split": f"{_OPENING} Otherwise take the most even split.",
-    "most_totals": f"{_OPENING} Otherwise leave the tiles that can make the most different totals, "
-    "and in a tie take the most even split.",
-}
-ASKED_BOARDS = 2**16  # beyond this, a function is sampled: asking it about every board is slow
-SEARCHED_BOARDS = 2**15  # beyond this, only the simplest advice is tried
-OPENINGS, EXCEPTIONS = 36, 6  # that fit on the cheat sheet
-
-
-def measure(
-    rules: Rules,
-    strategy: Strategy,
-    games: int,
-    seed: int,
-    scoring: Scoring = "sum",
-    asked_boards: int = ASKED_BOARDS,
-) -> Evaluation | Simulation:
-    """Evaluate a strategy exactly or, on a very large box, by sampling."""
-    most = asked_boards if callable(strategy) else limits.FOLLOWED_BOARDS
-    strategy = best_play(rules) if strategy == "optimal" else strategy
-    if Table(rules).board_count <= most:
-        return evaluate(rules, strategy, scoring)
-    return simulate(rules, strategy, games, seed, scoring)
+THUMB = ("fewest", "survival", "highest", "most")
 
 
 def _player(rules: Rules, name: str, aim: Aim) -> Strategy:
@@ -74,25 +39,14 @@ def _player(rules: Rules, name: str, aim: Aim) -> Strategy:
     return best_play(rules, aim.objective) if name == "optimal" else name
 
 
-def _outcome(result: Evaluation | Simulation, aim: Aim) -> Any:
-    """The win chance or the mean score, with its interval if it is sampled."""
-    if isinstance(result, Evaluation):
-        return float(result.win_probability if aim.to_win else result.mean_score)
-    if aim.to_win:
-        return result
-    mean, shares = result.mean_score, result.scores
-    half = Z95 * math.sqrt(shares @ (shares.index.to_numpy(float) - mean) ** 2 / result.games)
-    return SampledMean(mean, (mean - half, mean + half), result.games)
-
-
 def _measured(
     rules: Rules, players: Mapping[Any, Strategy], games: int, seed: int, aim: Aim
 ) -> pd.DataFrame:
     rows = []
     for name, player in players.items():
         result = measure(rules, player, games, seed, aim.scoring)
-        about = float(result.mean_score), result.scores, _outcome(result, Aim())
-        rows.append((name, player, *about, _outcome(result, aim)))
+        about = float(result.mean_score), result.scores, outcome(result, Aim())
+        rows.append((name, player, *about, outcome(result, aim)))
     frame = chances(rows, "strategy", "player", "mean_score", "scores", "wins")
     return frame.set_axis(list(players))
 
@@ -136,12 +90,12 @@ def beside_sample(rules: Rules, games: int, seed: int, objective: str = "win") -
     """`compare`, with simulated games beside each result, and the largest `miss` of any score."""
     frame, aim, rows = compare(rules, games, seed, objective), Aim(objective), []
     for row in frame.to_dict("records"):
-        outcome, miss = row["chance"], 0.0
+        found, miss = row["chance"], 0.0
         if row["exact"]:
             sample = simulate(rules, row["player"], games, seed, aim.scoring)
-            outcome = _outcome(sample, aim)
+            found = outcome(sample, aim)
             miss = sample.scores.sub(row["scores"], fill_value=0).abs().max()
-        rows.append((miss, outcome))
+        rows.append((miss, found))
     sampled = chances(rows, "miss")[["value", "low", "high", "miss"]]
     frame[["simulated", "low", "high", "miss"]] = sampled.to_numpy()
     return frame.assign(value=frame["value"].where(frame["exact"])).drop(columns="exact")
@@ -174,78 +128,16 @@ def aims(rules: Rules) -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis("Plays for")
 
 
-def _follow(totals: int, board: Board, moves: list[Move]) -> Move:
-    """The `SENTENCES`. `totals` has a bit for each total that is worth keeping."""
-    size = min(map(len, moves))
-    moves = [move for move in moves if len(move) == size]
-    moves = [move for move in moves if board[-1] in move] or moves
-
-    def merit(move: Move) -> tuple[int, int]:
-        made = totals and _sums(tuple(tile for tile in board if tile not in move)) & totals
-        return made.bit_count(), move[0]
-
-    return max(moves, key=merit) if len(moves) > 1 else moves[0]
-
-
-@lru_cache(maxsize=2**16)
-def _sums(board: Board) -> int:
-    return (rest := _sums(board[1:])) | rest << board[0] if board else 1
-
-
-def _dice_rules(rules: Rules, objective: str) -> dict[str, float]:
-    """Sentences on the choice of dice, each with the highest total on which it takes one die. The
-    first is the one that is nearest to perfect play."""
-    choices = every_board(rules, objective).dropna(subset="gain")
-    if choices.empty:
-        return {"": rules.dice.sides}
-    gains = choices.groupby("total")["gain"].sum().cumsum().map(steady)
-    nearest = int(gains.index[int(gains.argmax())]) if gains.max() > 0 else 0
-    found: dict[str, float] = {}
-    for total in nearest, rules.dice.sides, 0:
-        if total < gains.index[0]:
-            found["Given the choice, never take one die."] = 0
-        elif total >= gains.index[-1]:
-            found["Given the choice, always take one die."] = math.inf
-        else:
-            words = f"take one die just when the open tiles total {total} or less"
-            found[f"Given the choice, {words}."] = total
-    return found
-
-
-@remembered
 def advice(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
-    """Advice for `rules`, best first and, in a tie, simplest first. `objective`, `games` and `seed`
-    are as for `compare`.
-
-    Its `words` are a `sentence` on the moves, and the one on the dice that suits it best. `player`
-    follows them, and `closed` is its share of the gap from the best rule of thumb to perfect play.
-    """
-    aim, thumb = Aim(objective), rule_of_thumb(rules, games, seed, objective)
-    usual: dict[str, Any] = {thumb: thumb}
-    dice = list(_dice_rules(rules, objective).items())
-    if searched := Table(rules).board_count <= SEARCHED_BOARDS and len(rules.board) <= 100:
-        totals = sum(1 << total for total in rules.dice.totals().index.tolist())
-        usual |= {"even_split": partial(_follow, 0), "most_totals": partial(_follow, totals)}
-    rows = []
-    for name, pick in usual.items():
-        sentence = (THUMB | SENTENCES)[name]
-        players = {
-            more: Advice(rules, f"{sentence} {more}".strip(), pick, total)
-            for more, total in (dice if searched else dice[:1])
-        }
-        best = ranked(_measured(rules, players, games, seed, aim), aim.sign).head(1)
-        rows.append(best.assign(strategy=name, sentence=sentence).set_axis([name]))
-    frame, start = pd.concat(rows), compare(rules, games, seed, objective)["value"][thumb]
+    """A row for the best advice: its `words`, its `sentence` on the moves alone, its value, and the
+    share that it has `closed` of the gap from the best rule of thumb to perfect play, if any."""
+    player, values = best_advice(rules, objective), compare(rules, games, seed, objective)["value"]
+    frame = _measured(rules, {"advice": player}, games, seed, Aim(objective))
+    start = values[rule_of_thumb(rules, games, seed, objective)]
     gap = difference(best_play(rules, objective).value, start) or float("nan")
-    frame["closed"] = difference(frame["value"], start) / gap + 0.0
-    return ranked(frame.assign(words=[player.words for player in frame["player"]]), aim.sign)
-
-
-def best_advice(rules: Rules, objective: str = "win") -> Advice:
-    """The best `advice` for the `objective` under `rules`, as a strategy for `evaluate`, `series`
-    and the rest. Its `.words` say what it does."""
-    player: Advice = advice(rules, 100_000, 1, objective)["player"].iloc[0]
-    return player
+    closed = difference(frame["value"], start) / gap + 0.0
+    sentence = " ".join(player.steps[: len(player.move_steps)])
+    return frame.assign(words=player.words, sentence=sentence, closed=closed.where(closed >= 0))
 
 
 def closing_the_gap(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
@@ -262,47 +154,3 @@ def closing_the_gap(rules: Rules, games: int, seed: int, objective: str = "win")
 def sheet_exceptions(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """The exceptions of the `cheat_sheet` for these `rules`, `games` and `seed`."""
     return cheat_sheet(rules, games, seed).exceptions
-
-
-class CheatSheet(NamedTuple):
-    """What the sheet prints, a `player` who follows all of it, and the `value` of doing so."""
-
-    words: str
-    openings: pd.DataFrame
-    exceptions: pd.DataFrame
-    player: Advice
-    value: Any
-
-
-def cheat_sheet(
-    rules: Rules, games: int = 100_000, seed: int = 1, objective: str = "win"
-) -> CheatSheet:
-    """The best `advice` under `rules`, the best openings, and the few exceptions that gain most on
-    top of both. `objective`, `games` and `seed` are as for `compare`."""
-    aim, table = Aim(objective), Table(rules)
-    top = advice(rules, games, seed, objective).iloc[0]
-    row = as_policy(table, player := top["player"]).dice(np.array([table.start]))[0]
-    first = openings(rules, objective, rules.dice.only(rules.dice_counts[row]))
-    offers = first["throw"].map(table.offer_of.get)
-    fits = ~offers.isin(offers[OPENINGS:])  # throws that are alike stay or go together
-    first, labels = first[fits], offer_labels(table)
-    first.attrs["out_of"] = len(fits)
-    pairs = zip(first["throw"], first["move"], strict=True)
-    player = replace(player, moves=tuple((rules.board, throw, m) for throw, m in pairs if m))
-
-    found = pd.DataFrame(columns=["board", "throw", "usual", "better"])
-    if table.board_count <= limits.LISTED_BOARDS:
-        found = exceptions(rules, player, EXCEPTIONS, objective)
-        # On the full box, only a throw that the openings leave out can have an exception.
-        unlisted = found["throw"].isin([labels[offer] for offer in offers[~fits]])
-        found = found[unlisted | np.array([board != rules.board for board in found["board"]], bool)]
-        found = found.drop_duplicates(["board", "throw"], keep="last")
-    throws = {labels[offer]: throw for throw, offer in table.offer_of.items()}
-    learned = list(zip(found["board"], found["throw"], found["better"], strict=True))
-    moves = tuple((board, throws[label], move) for board, label, move in learned if label)
-    dice = tuple((board, count) for board, label, count in learned if not label)
-    player = replace(player, moves=player.moves + moves, dice=dice)
-
-    value = _outcome(measure(rules, player, games, seed, aim.scoring), aim)
-    words = f"{top['words']} That alone {aim.does(top['chance'])}. With all that follows, it "
-    return CheatSheet(f"{words}{aim.does(value)}.", first, found, player, value)

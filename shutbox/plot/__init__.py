@@ -3,8 +3,9 @@ saves, and the look is whatever matplotlib's settings are; `look(name)` gives ou
 `plt.style.use` or `plt.style.context`.
 """
 
-from .charts import bars, dots, heat, histograms, intervals, lines
-from .diagrams import boards, cheat_sheet, form, states, tree
+from .charts import bars, dots, heat, histograms, intervals, lines, steps
+from .diagrams import boards, form, states, tree
+from .handout import cheat_sheet
 from .marks import label, whiskers
 from .style import COLOURS, look
 
@@ -22,6 +23,7 @@ __all__ = [
     "lines",
     "look",
     "states",
+    "steps",
     "tree",
     "whiskers",
 ]

@@ -1,6 +1,5 @@
 """Pictures of play, with boards drawn as tiles and throws as dice."""
 
-import textwrap
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ..game.rules import Rules
 from ..game.tiles import Board
-from ..support.words import fixed, summed
+from ..support.words import fixed
 from .marks import WIDTH, points
 from .pieces import DIE, Box, dice, sheet, write
 from .style import GREY
@@ -17,7 +16,7 @@ from .style import GREY
 LETTER = 0.52  # the width of a letter of small text
 
 
-class _Rows:
+class Rows:
     """A list of boards, with any of the columns `label`, `throw`, `board`, `move` and `note`."""
 
     def __init__(self, data: pd.DataFrame, rules: Rules, heads: Mapping[str, str]):
@@ -30,7 +29,7 @@ class _Rows:
                 widths[name] = max(cells, 1.15 * LETTER * len(heads.get(name, ""))) + 1.2
         self.box = Box(rules, max(WIDTH - sum(widths.values()) + widths["board"] - 1.2, 8), 1.9)
         widths["board"] = max(widths["board"], self.box.width + 1.2)
-        edges = np.cumsum([0, *widths.values()]) + max(WIDTH - sum(widths.values()) + 1.2, 0) / 2
+        edges = np.cumsum([0, *widths.values()])
         self.left = dict(zip(widths, edges, strict=False))
         self.step = max(self.box.height + 0.2 * len(self.box.rows) ** 2, 1.75)
         self.height = 1.8 + len(data) * self.step
@@ -60,47 +59,8 @@ def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads:
     heads
         Which of the columns `label`, `throw` and `note` to draw too, as column=heading.
     """
-    rows = _Rows(data[[c for c in data if c in ("board", "move", *heads)]], rules, heads)
+    rows = Rows(data[[c for c in data if c in ("board", "move", *heads)]], rules, heads)
     return rows.draw(sheet(ax, rows.height))
-
-
-def cheat_sheet(
-    advice: str,
-    openings: pd.DataFrame,
-    exceptions: pd.DataFrame,
-    rules: Rules,
-    *,
-    ax: Axes | None = None,
-) -> Axes:
-    """A page for `rules`: the `advice` in words, the `label` and `move` of each of the
-    `openings`, and `exceptions` as rows for `boards`. It is drawn on `ax`, or on a new figure,
-    and the Axes is returned.
-    """
-    pairs = zip(openings["label"], openings["move"], strict=True)
-    first = [f"{label} → {summed(move) or 'none'}" for label, move in pairs][:36]
-    across = max(1, 72 // (max(map(len, first), default=0) + 3))
-    out_of = openings.attrs.get("out_of", len(openings))  # more, if they come already cut short
-    some = f" ({len(first)} of {out_of})" if len(first) < out_of else ""
-    parts = {
-        "The rules": [[line] for line in textwrap.wrap(f"T{str(rules)[1:]}.", 76)],
-        "What to shut": [[line] for line in textwrap.wrap(advice, 76)],
-        f"First throw → tiles to shut{some}": [
-            first[i : i + across] for i in range(0, len(first), across)
-        ],
-    }
-    rows = _Rows(exceptions, rules, {"label": "Throw", "board": "Board", "note": "Shut"})
-    if len(exceptions):
-        parts["Exceptions, the most valuable first"] = []
-    height = sum(2.6 + 1.4 * len(lines) for lines in parts.values())
-    ax, y = sheet(ax, height + rows.height * bool(len(exceptions))), -0.2
-    for heading, lines in parts.items():
-        write(ax, 0, y + 1.6, heading, size="medium", weight="bold", color="C0")
-        y += 2.6
-        for line in lines:
-            for column, words in enumerate(line):
-                write(ax, column * WIDTH / across, y + 0.6, words)
-            y += 1.4
-    return rows.draw(ax, y) if len(exceptions) else ax
 
 
 def _spread(

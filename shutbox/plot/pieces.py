@@ -30,6 +30,7 @@ DIE = 1.6  # the room that a die takes
 def sheet(ax: Axes | None, height: float) -> Axes:
     ax = axes(ax, height + 0.8)
     ax.set(xlim=(0, WIDTH), ylim=(height, 0), aspect="equal")
+    ax.set_anchor("W")
     ax.set_axis_off()
     return ax
 
@@ -47,7 +48,7 @@ def dice(ax: Axes, x: float, y: float, throw: Sequence[int], sides: int = 6) -> 
         move = Affine2D().scale(0.84 * DIE).translate(x + (place + 0.5) * DIE, y)
         outlines.append(_DIE.transformed(move))
         if sides > 6:
-            shapes = [_numeral(face, findfont(FontProperties(weight="bold")))]
+            shapes = [_numeral(str(face), findfont(FontProperties(weight="bold")))]
         else:
             spots = [divmod(int(spot), 3) for spot in _PIPS[face]]
             shapes = [Path.circle((0.26 * (c - 1), 0.26 * (r - 1)), 0.095) for r, c in spots]
@@ -88,19 +89,30 @@ class Box:
                 centre = x + (column + 0.5) * self.tile
                 place = Affine2D().scale(self.tile).translate(centre, middle)
                 shapes[kind][0].append(_OUTLINE.transformed(place))
-                shapes[kind][1].append(_numeral(int(tile), font).transformed(place))
-        edge = points(0.04 * self.tile)
+                shapes[kind][1].append(_numeral(str(int(tile)), font).transformed(place))
         for kind, (outlines, numerals) in shapes.items():
-            fill, line, ink = _TILES[kind]
-            if outlines:
-                _add(ax, outlines, facecolor=fill, edgecolor=line, linewidth=edge)
-                _add(ax, numerals, facecolor=ink, linewidth=0)
+            _tiles(ax, outlines, numerals, kind, self.tile)
         if frame:
             corner = x - 0.25, y - self.height / 2 - 0.25
             around = BoxStyle.Round(0, 0.3)(*corner, self.width + 0.5, self.height + 0.5, 1)
             _add(ax, [around], fill=False, edgecolor=frame)
         if self.cut:
             write(ax, x + self.width - self.tile, y, "…")
+
+
+def some_tiles(ax: Axes, x: float, y: float, tiles: Sequence[int], size: float, kind: str) -> None:
+    """A few tiles of one kind in a row, with its left edge at x. A back tile is marked."""
+    font = findfont(FontProperties(weight="bold"))
+    places = [Affine2D().scale(size).translate(x + (n + 0.5) * size, y) for n in range(len(tiles))]
+    numerals = [_numeral(str(t), font).transformed(p) for t, p in zip(tiles, places, strict=True)]
+    _tiles(ax, [_OUTLINE.transformed(place) for place in places], numerals, kind, size)
+
+
+def _tiles(ax: Axes, outlines: list[Path], numerals: list[Path], kind: str, size: float) -> None:
+    fill, line, ink = _TILES[kind]
+    if outlines:
+        _add(ax, outlines, facecolor=fill, edgecolor=line, linewidth=points(0.04 * size))
+        _add(ax, numerals, facecolor=ink, linewidth=0)
 
 
 _DIE = BoxStyle.Round(pad=0, rounding_size=0.18)(-0.5, -0.5, 1, 1, 1)
@@ -112,9 +124,9 @@ def _add(ax: Axes, paths: list[Path], **look: Any) -> None:
 
 
 @cache
-def _numeral(number: int, font: str) -> Path:
+def _numeral(number: str, font: str) -> Path:
     """A number as an outline that fits a tile, so that it shrinks with the tile."""
-    path = TextPath((0, 0), str(number), size=1, prop=FontProperties(fname=font))
+    path = TextPath((0, 0), number, size=1, prop=FontProperties(fname=font))
     box = path.get_extents()
     scale = min(0.52 / box.height, 0.7 / box.width)
     centred = Affine2D().translate(-box.x0 - box.width / 2, -box.y0 - box.height / 2)

@@ -20,6 +20,7 @@ SKY, PINK, GREY, INK = "#56B4E9", "#CC79A7", "#8C8C8C", "#222222"
 COLOURS = {
     "optimal": BLUE,
     "fewest": GREEN,
+    "advice": GREEN,
     "survival": SKY,
     "highest": ORANGE,
     "random": GREY,

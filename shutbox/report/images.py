@@ -44,6 +44,8 @@ def finished(figure: Figure, title: str) -> Iterator[None]:
             if engine:
                 engine.execute(figure)
                 figure.set_layout_engine(None)
+            if added and len(figure.axes) == 1 and not figure.axes[0].axison:  # a drawing
+                added.set_x(figure.axes[0].get_position().x0)
             yield
     finally:
         if added:

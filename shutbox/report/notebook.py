@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 
 from ..analysis.aims import Aim
 from ..analysis.luck import Examined, examine, log_of
-from ..analysis.strategies import measure
+from ..analysis.measuring import measure
 from ..game.rules import Rules
 from ..game.table import Table
 from ..plot.style import look

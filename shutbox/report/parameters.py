@@ -1,5 +1,6 @@
 """A notebook's parameters as one object, which the command, the records and the report all hold."""
 
+import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -9,11 +10,11 @@ from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.scoring import check_scoring
 from ..game.table import Table
-from .values import ENDINGS, PARAMETERS, RULE_FIELDS, Values, read, tiles_value, value_of
+from .values import ENDINGS, PARAMETERS, RULE_FIELDS, Values, read, shown, tiles_value, value_of
 
 # Names that are common in other code, where they may mean something else
 COMMON = {"log", "columns", "sheet", "exact", "objective", "seats", "rounds", "out_at", "ending"}
-COMMON |= {"wanted_chance", "shut_pays"}
+COMMON |= {"wanted_chance", "shut_pays", "player"}
 
 
 class Code(str):
@@ -145,3 +146,19 @@ def values_of(rules: Rules) -> Values:
     """The `rules` as parameters, but for the weights of the dice."""
     words = {"tiles": tiles_value(rules), "dice": f"{rules.dice.count}d{rules.dice.sides}"}
     return {name: getattr(rules, name) for name in RULE_FIELDS} | words
+
+
+def command(start: str, rules: Rules, objective: str = "win") -> str:
+    """A command with these rules as its options; nothing if a rule is a function."""
+    if rules.has_function:
+        return ""
+
+    def typed(rules: Rules) -> Values:
+        dice = rules.dice
+        weights = dice.weights and "|".join(",".join(map(str, die)) for die in dice.each)
+        return values_of(rules) | {"weights": weights}
+
+    usual, words = typed(Rules()) | {"objective": "win"}, start.split()
+    for name, value in (typed(rules) | {"objective": objective}).items():
+        words += ["-p", name, shown(value)] if value != usual[name] else []
+    return shlex.join(words)

@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 from IPython.core.getipython import get_ipython
 
-from ..analysis.strategies import measure
+from ..analysis.measuring import measure
 from ..game.rules import Rules
 from ..game.table import Table
 from ..support.checks import quote

@@ -155,12 +155,16 @@ def _rule(choices: Iterable[str], name: str, value: object) -> object:
     return value if callable(value) else _word(choices, name, value)
 
 
-def _seats(name: str, value: object) -> list[Any]:
+def _player(name: str, value: object, more: Iterable[str] = ()) -> object:
     from ..solvers.strategies import STRATEGIES
 
+    return _rule((*STRATEGIES, *more, "advice"), name, value)
+
+
+def _seats(name: str, value: object) -> list[Any]:
     seats = _items(value)
     whole("The number of seats", len(seats), least=2, most=limits.PLAYERS)
-    return [_rule((*STRATEGIES, *OBJECTIVES, "advice"), "seat", seat) for seat in seats]
+    return [_player("seat", seat, OBJECTIVES) for seat in seats]
 
 
 def _stakes(name: str, value: object) -> float:
@@ -232,6 +236,7 @@ PARAMETERS = {
     "dpi": Parameter(partial(read_whole, least=30, most=600), 150),
     "style": Parameter(_style, "notebook"),
     "wanted_chance": Parameter(_chance, 0.25),
+    "player": Parameter(_player, "optimal"),
     "rounds": Parameter(partial(read_whole, most=limits.ROUNDS), 5),
     "out_at": Parameter(partial(read_whole, most=10**15), 45),
     "log": Parameter(_file),

@@ -1,6 +1,5 @@
 """The data behind "What should I shut?": every board, throw and move, as the engine ranks them."""
 
-import shlex
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
@@ -14,7 +13,7 @@ from ..game.scoring import scores
 from ..game.table import NO_MOVE, Table
 from ..game.tiles import Board
 from ..report import parameters
-from ..report.values import Values, shown
+from ..report.values import Values
 from ..solvers.best import solve
 from ..solvers.policy import Ranked, first_least
 from ..support import limits
@@ -59,22 +58,6 @@ def boxes(notebooks: Iterable[Values]) -> list[tuple[Rules, Aim]]:
     return [(box, Aim(a)) for box, aims in found.values() for a in dict.fromkeys(aims or ["win"])]
 
 
-def command(rules: Rules, objective: str) -> str:
-    """How to be coached under these rules in a terminal; nothing if a rule is a function."""
-    if rules.has_function:
-        return ""
-
-    def typed(rules: Rules) -> Values:
-        dice = rules.dice
-        weights = dice.weights and "|".join(",".join(map(str, die)) for die in dice.each)
-        return parameters.values_of(rules) | {"weights": weights}
-
-    usual, words = typed(Rules()) | {"objective": "win"}, ["shutbox", "play", "--real-dice"]
-    for name, value in (typed(rules) | {"objective": objective}).items():
-        words += ["-p", name, shown(value)] if value != usual[name] else []
-    return shlex.join(words)
-
-
 def data(rules: Rules, objective: str = "win") -> Values:
     """`box` for the page's script or, past the limits, the `reason` why there is none.
 
@@ -89,7 +72,8 @@ def data(rules: Rules, objective: str = "win") -> Values:
         if moves > limits.LOOKUP_MOVES:
             raise limits.TooLarge(f"This page is limited to {limits.LOOKUP_MOVES:,} moves in all.")
     except limits.TooLarge as reason:
-        return {"reason": str(reason), "command": command(rules, objective)}
+        coach = parameters.command("shutbox play --real-dice", rules, objective)
+        return {"reason": str(reason), "command": coach}
     best, show = solve(rules, objective), cache(aim.show)
     lefts = zip(*(_ranked(best.policy, boards, offer) for offer in offers), strict=True)
     values, by_dice = best.values(boards).tolist(), best.dice_values(boards).T.tolist()

@@ -28,16 +28,19 @@ class Policy(ABC):
 
     def __init__(self, table: Table):
         self.table = table
-        self.one_die_up_to: float = table.rules.dice.sides  # the total of the open tiles
 
     def dice(self, boards: Array) -> Array:
-        """ALL_DICE or ONE_DIE for each board: one die if forced, or if the open tiles are low."""
-        table = self.table
-        allowed = table.allowed(boards)
+        """ALL_DICE or ONE_DIE for each board: one die if forced, or if it is `wanted`."""
+        allowed = self.table.allowed(boards)
         if len(allowed) == 1:
             return np.full(len(boards), ALL_DICE)
-        low = table.add_up(table.tiles, boards) + sum(table.stuck) <= self.one_die_up_to
-        return np.where(allowed[ONE_DIE] & (low | ~allowed[ALL_DICE]), ONE_DIE, ALL_DICE)
+        one = allowed[ONE_DIE] & (self.wanted(boards) | ~allowed[ALL_DICE])
+        return np.where(one, ONE_DIE, ALL_DICE)
+
+    def wanted(self, boards: Array) -> Array:
+        """Where it would take one die: unless told otherwise, where one throw of it could win."""
+        table = self.table
+        return table.add_up(table.tiles, boards) + sum(table.stuck) <= table.rules.dice.sides
 
     @abstractmethod
     def options(self, boards: Array, offer: int) -> Array:

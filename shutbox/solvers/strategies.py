@@ -1,46 +1,23 @@
-"""The named strategies, advice in words, and the way from any strategy to its policy."""
+"""The named strategies, and the way from any strategy to its policy."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ..game.dice import Throw
-from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
-from ..game.tiles import Board, Move
 from ..support import limits
 from ..support.checks import nearest, one_of, quote, whole
 from ..support.results import Array
+from .advice import Advice, Following
 from .best import Solution, minimise, win_cost
 from .own_strategy import OwnPolicy, OwnStrategy
 from .policy import Policy, Ranked
 
 STRATEGIES = ("optimal", "worst", "highest", "fewest", "most", "survival", "random")
-
-
-@dataclass(frozen=True, repr=False)
-class Advice:
-    """Advice for `rules`, as a strategy that does just what its `words` say.
-
-    usual: the strategy that picks its moves.
-    one_die_up_to: given the choice, it takes one die when the open tiles total at most this.
-    moves, dice: the positions in which it has learned to do otherwise.
-    """
-
-    rules: Rules
-    words: str
-    usual: str | OwnStrategy
-    one_die_up_to: float
-    moves: tuple[tuple[Board, Throw, Move], ...] = ()
-    dice: tuple[tuple[Board, int], ...] = ()
-
-    def __repr__(self) -> str:
-        return f"<Advice: {self.words}>"
 
 
 Strategy = str | Solution | Advice | OwnStrategy
@@ -55,7 +32,7 @@ def as_policy(table: Table, strategy: Strategy, exact: bool = False) -> Policy:
     if isinstance(strategy, Solution):
         return strategy.policy
     if isinstance(strategy, Advice):
-        return _Amended(as_policy(table, strategy.usual), strategy)
+        return Following(strategy)
     if callable(strategy):
         return OwnPolicy(table, strategy)
     name = one_of("strategy", strategy, STRATEGIES)
@@ -101,32 +78,6 @@ class _Random(Policy):
 
     def options(self, boards: Array, offer: int) -> Array:
         return self.table.after(boards, offer)
-
-
-class _Amended(Policy):
-    """Another policy, but for the choices that some `Advice` has learned."""
-
-    def __init__(self, usual: Policy, advice: Advice):
-        table = usual.table
-        super().__init__(table)
-        self.usual, usual.one_die_up_to = usual, advice.one_die_up_to
-        self.rows = {table.mask(board): int(count == 1) for board, count in advice.dice}
-        self.lefts: dict[int, dict[int, int]] = {}
-        for board, throw, move in advice.moves:
-            bits = table.mask(board)
-            self.lefts.setdefault(table.offer_of[throw], {})[bits] = bits ^ table.mask(move)
-
-    def dice(self, boards: Array) -> Array:
-        rows = self.usual.dice(boards)
-        for bits, row in self.rows.items():
-            rows[boards == bits] = row
-        return rows
-
-    def options(self, boards: Array, offer: int) -> Array:
-        after = self.usual.options(boards, offer)
-        for bits, left in self.lefts.get(offer, {}).items():
-            after[:, boards == bits] = left
-        return after
 
 
 def alike(seats: Sequence[Strategy]) -> list[int]:

@@ -7,8 +7,8 @@ from itertools import combinations
 import pandas as pd
 import pytest
 
-from shutbox import Dice, Rules, evaluate, exceptions, flip, moves, solve
-from shutbox.analysis import boards, boxes, evenings, flipping, frames, matches, strategies
+from shutbox import Dice, Rules, flip, moves, solve
+from shutbox.analysis import boards, boxes, evenings, flipping, frames, matches
 from shutbox.support.results import Estimate
 
 PUB = Rules()
@@ -82,22 +82,6 @@ def test_the_gain_from_knowing_the_target_covers_every_score():
 def test_the_rules_of_the_map_keep_their_numbers():
     words = boxes.shared_rules(Rules(max_tiles=6))
     assert "at most 6 tiles" in words and "above a die's top face" in words
-
-
-def test_the_advice_is_what_its_sentence_says():
-    def totals_left(board, move):
-        left = [tile for tile in board if tile not in move]
-        return len({sum(s) for n in range(1, 5) for s in combinations(left, n)} & set(range(2, 13)))
-
-    def follow(board, legal):
-        return max(legal, key=lambda m: (-len(m), max(board) in m, totals_left(board, m), min(m)))
-
-    advice = strategies.advice(PUB, 100, 1)
-    assert advice.index[0] == "most_totals" and advice["closed"].iloc[0] > 0.5
-    assert advice["value"].iloc[0] == pytest.approx(evaluate(PUB, follow).win_probability)
-    assert round(100 * advice["value"]["even_split"], 3) == 9.650
-    assert advice["value"]["even_split"] > exceptions(PUB, "fewest", 8)["win_probability"].max()
-    assert strategies.advice(Rules([7]), 100, 1).index[0] in strategies.THUMB  # a tie: the simplest
 
 
 def test_boxes_for_a_wanted_chance_and_a_fair_payout(monkeypatch):

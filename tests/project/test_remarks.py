@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 
-from shutbox import Dice, Rules, exceptions, flip, moves, solve, winnable, winning_line
+from shutbox import Dice, Rules, evaluate, exceptions, flip, moves, solve, winnable, winning_line
 from shutbox.analysis import boards, boxes
 
 PUB = Rules()
@@ -88,6 +88,10 @@ def test_remarks_on_strategies():
     twenty = list(exceptions(PUB, "fewest", 20).itertuples())
     assert all(len(e.better) == len(e.usual) and min(e.better) > min(e.usual) for e in twenty)
     assert sum(max(e.board) in e.usual for e in twenty) == 4
+    split = evaluate(PUB, lambda b, ms: max(ms, key=lambda m: (-len(m), max(b) in m, min(m))))
+    assert split.win_probability > exceptions(PUB, "fewest", 8)["win_probability"].max()
+    advice = table("03_strategies/advice")["Wins"].iloc[-2]
+    assert 0.7 < (advice - wins["fewest"]) / (wins["optimal"] - wins["fewest"]) < 0.75
     assert remarks(3) == [
         "On the usual box, played to win, the strategies fall into two camps. The three rules "
         "that spend the high tiles and keep the low ones come within a third of a point of "
@@ -95,9 +99,9 @@ def test_remarks_on_strategies():
         "On the usual box, played to win, they are easy: shut the total's own tile or, if there "
         "is none, the 9 and what is left over.",
         "On the usual box, played to win, that one sentence does more than the eight best "
-        "exceptions together. The even split is itself a stand-in for the real aim, which is to "
-        "keep as many throws playable as you can. Saying so outright does better still, and "
-        "closes over half of the gap.",
+        "exceptions together.",
+        "On the usual box, played to win, the search closes nearly three quarters of the gap "
+        "between the best simple rule and perfect play.",
     ]
 
 

@@ -1,0 +1,84 @@
+"""Advice as a person would follow it: from its printed sentences, sharing no code with shutbox."""
+
+import re
+from itertools import combinations
+
+
+def totals(tiles):
+    return {sum(some) for size in range(1, len(tiles) + 1) for some in combinations(tiles, size)}
+
+
+def merit(sentence, board, move):
+    """More is better. Tiles are numbers whose text may end in b."""
+    shut = set(map(str, move))
+    left = [t for t in board if str(t) not in shut]
+    sentence = sentence.replace("In a tie, s", "S")
+    names = re.findall(r"(?<![\w-])-?\d+b?", sentence)
+    first = int(names[0].rstrip("b")) if names else None
+    readings = {
+        "Shut the last tiles and win, if you can.": lambda: not left,
+        "Shut as few tiles as you can.": lambda: -len(move),
+        "Shut as many tiles as you can.": lambda: len(move),
+        "If no more than N tiles are open, shut as many as you can.": lambda: (
+            len(move) if len(board) <= first else 0
+        ),
+        "Shut the highest number that is still open, if you can.": lambda: (
+            int(max(board)) in map(int, move)
+        ),
+        "Make the highest tile that you shut as high as you can.": lambda: int(max(move)),
+        "Make the highest tile that you shut as low as you can.": lambda: -max(move),
+        "Make the lowest tile that you shut as high as you can.": lambda: int(min(move)),
+        "Make the lowest tile that you shut as low as you can.": lambda: -min(move),
+        "Take the most even split": lambda: -(max(move) - min(move)),
+        "Shut the tiles that add up to most.": lambda: sum(move),
+        "Shut the tiles that add up to least.": lambda: -sum(move),
+        "Leave the tiles that can make the most different totals.": lambda: len(totals(left)),
+        "Leave the tiles that can make the most different totals from N to N.": lambda: sum(
+            first <= total <= int(names[1]) for total in totals(left)
+        ),
+        "Shut the N if you can.": lambda: names[0] in shut,
+        "Keep the N open if you can.": lambda: names[0] not in shut,
+        "Unless it wins, do not leave a total of N or less": lambda: not left or sum(left) > first,
+        "Leave a total of N or less if you can.": lambda: sum(left) <= first,
+        "Shut the tiles whose prices add up to most": lambda: sum(
+            int(names[2 * names[::2].index(name) + 1]) for name in shut
+        ),
+        "Shut the first of these tiles that you can": lambda: -names.index(*shut),
+        "Shut the highest tile you can, then the next highest, and so on": lambda: (
+            sorted(map(int, move), reverse=True),
+            ["b" not in str(t) for t in sorted(move, key=lambda t: (int(t), str(t)), reverse=True)],
+        ),
+    }
+    plain = re.sub(r"\d+b?", "N", sentence)
+    [reading] = [reading for start, reading in readings.items() if plain.startswith(start)]
+    return reading()
+
+
+def narrowed(sentences, board, moves):
+    for sentence in sentences:
+        merits = [merit(sentence, board, move) for move in moves]
+        moves = [move for move, its in zip(moves, merits, strict=True) if its == max(merits)]
+    return moves
+
+
+def takes_one_die(sentence, board):
+    when = re.fullmatch(r"When you may choose, throw one die if (.*); otherwise .*", sentence)
+    if not when:
+        return sentence == "When you may choose, throw one die."
+
+    def holds(words):
+        name = re.search(r"[\d.]+b?", words)[0]
+        number = float(name.rstrip("b"))
+        return {
+            "the open tiles add up to N or less": sum(board) <= number,
+            "the open tiles average less than N": sum(board) / len(board) < number,
+            "the N is open": name in map(str, board),
+            "the N is shut": name not in map(str, board),
+            "no tile above N is open": max(board) <= number,
+            "no more than N tiles are open": len(board) <= number,
+            "more than N tiles are open": len(board) > number,
+        }[words.replace(name, "N").replace("N tile is", "N tiles are")]
+
+    if " or if " in when[1]:
+        return any(map(holds, when[1].split(" or if ")))
+    return all(map(holds, when[1].split(" and ")))

@@ -1,0 +1,67 @@
+"""Each step does what its sentence says, and the search values it as `evaluate` does."""
+
+import literal
+import numpy as np
+import pytest
+
+from shutbox import Rules, evaluate, moves, solve
+from shutbox.game.table import Table
+from shutbox.solvers.advice import Advice, Following
+from shutbox.solvers.search import Search
+from shutbox.solvers.steps import CONDITIONS, MOVES, DiceStep, Step, every
+
+BOXES = [
+    Rules(6, "2d3", move="any_operation"),
+    Rules(3, "2d3", back_row=True, one_die="always", move="sum_or_difference"),
+    Rules([1, 2, 3, 5, 9], "2d4", move="single"),  # where the 9 is stuck
+]
+boxes = pytest.mark.parametrize("rules", BOXES, ids=str)
+
+
+def all_steps(rules):
+    table = Table(rules)
+    steps = [Step(*step) for step in every(MOVES, table)] + [Step("highest")]
+    steps.append(Step("prices", tuple((t, 7 * n % 5 - 2) for n, t in enumerate(table.tiles))))
+    if rules.move == "single":
+        steps.append(Step("order", (3, 1, 5, 2)))
+        assert {step.kind for step in steps} == set(MOVES)
+    return steps
+
+
+@boxes
+def test_a_step_keeps_the_moves_that_its_sentence_does(rules):
+    table = Table(rules)
+    boards = table.every_board()
+    for throw in rules.dice.throws():
+        legal = [moves(rules, board, throw) for board in table.boards(boards)]
+        for step in all_steps(rules):
+            advice = Advice(rules, (step,), None)
+            after = Following(advice).options(boards, table.offer_of[throw]).T.tolist()
+            for bits, lefts, some in zip(boards.tolist(), after, legal, strict=True):
+                kept = [table.move(bits ^ left) for left in lefts if left >= 0]
+                assert kept == literal.narrowed(advice.steps, table.board(bits), some), advice
+
+
+@boxes
+def test_a_step_for_the_dice_takes_one_where_its_sentence_does(rules):
+    table = Table(rules)
+    boards, conditions = table.every_board()[1:], list(every(CONDITIONS, table))
+    steps = [DiceStep((condition,)) for condition in conditions]
+    steps += [DiceStep((("total", 4), c), both) for c in conditions[2:] for both in (False, True)]
+    for step in steps:
+        expected = [literal.takes_one_die(step.words(2), board) for board in table.boards(boards)]
+        assert step.one_die(table, boards).tolist() == expected, step.words(2)
+
+
+@boxes
+@pytest.mark.parametrize("objective", ["win", "sum", "digits"])
+def test_the_search_values_a_way_as_evaluate_does(rules, objective):
+    search, rng = Search(solve(rules, objective)), np.random.default_rng(1)
+    search.run()
+    ways = list(search.values)
+    assert len(ways) > 200
+    for way in (ways[n] for n in rng.integers(len(ways), size=15)):
+        advice = Advice(rules, (*way.steps, Step("highest")), way.dice)
+        found = evaluate(rules, advice, objective.replace("win", "sum"))
+        expected = found.win_probability if objective == "win" else -found.mean_score
+        assert search.values[way] == pytest.approx(expected, rel=1e-8)
