@@ -235,7 +235,7 @@ def _copy(args: argparse.Namespace) -> int:
     args.folder.mkdir(parents=True, exist_ok=True)
     for target, content in copies.items():
         target.write_bytes(content)
-    folder = shlex.quote(str(args.folder))
+    folder = shlex.quote(os.path.join(".", args.folder))  # or "dice" would be a notebook's name
     print(f"Copied {len(copies)} notebooks. Edit them with: jupyter lab {folder}")
     print(f"Run your copies with: shutbox run {folder}")
     return 0

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..game.scoring import OBJECTIVES
 from ..support.checks import one_of
-from ..support.words import number, percent, points
+from ..support.words import Labels, number, percent, points
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,16 @@ class Aim:
         return "to shut the box" if self.to_win else f"for the lowest mean {self.objective}"
 
     @property
+    def player(self) -> str:
+        """The label of the best play for it. "Perfect play" is always that for winning."""
+        return "Perfect play" if self.to_win else f"Lowest mean {self.objective}"
+
+    @property
+    def label(self) -> Labels:
+        """Gives a strategy's label, where "optimal" plays for this aim."""
+        return Labels({"optimal": self.player})
+
+    @property
     def unit(self) -> str:
         """The unit of a difference between two values."""
         return "percentage points of win chance" if self.to_win else f"mean {self.objective}"
@@ -67,4 +77,9 @@ class Aim:
         """The arguments of `report.headline`. A mean score gets a name of its own."""
         if self.to_win:
             return name, value, f"{who} wins", percent
-        return f"{name}_{self.objective}", value, f"{who}: mean {self.objective}", number
+        return (
+            f"{name}_{self.objective}",
+            value,
+            who if who == self.player else f"{who}: mean {self.objective}",
+            number,
+        )

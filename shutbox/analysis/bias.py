@@ -13,9 +13,9 @@ from ..game.table import Table
 from ..logs.reading import dice_columns, place_of
 from ..solvers.best import solve
 from ..support import limits
-from ..support.checks import quote, whole
+from ..support.checks import Seed, generator, quote, whole
 from ..support.results import Z95, Array, Estimate, steady
-from ..support.words import counted, percent
+from ..support.words import counted, markdown, percent
 from .frames import chances
 
 ENOUGH = 5  # throws for each face, from which the chi-square curve is a good approximation
@@ -48,7 +48,11 @@ class Fairness:
 
 
 def fairness(
-    faces: Iterable[int] | None = None, sides: int = 6, *, counts: Iterable[int] | None = None
+    faces: Iterable[int] | None = None,
+    sides: int = 6,
+    *,
+    counts: Iterable[int] | None = None,
+    seed: Seed = 0,
 ) -> Fairness:
     """Pearson's test of one die. Returns a `Fairness`.
 
@@ -56,6 +60,8 @@ def fairness(
     ----------
     faces, sides, counts
         The faces that it showed and its number of sides, or else the count of each face.
+    seed
+        For the few cases whose p-value is sampled.
 
     >>> round(fairness(counts=[3407, 3631, 3176, 2916, 3448, 3422]).statistic, 2)
     94.19
@@ -75,7 +81,7 @@ def fairness(
     if len(seen) == 2:
         p_value, method = 2 * stats.binom.cdf(seen.min(), throws, 0.5), "exact"
     elif throws < ENOUGH * len(seen) or _steps(seen) <= EXACT_STEPS:
-        p_value, method = _small_sample(seen)
+        p_value, method = _small_sample(seen, seed)
     return Fairness(tuple(seen.tolist()), float(statistic), min(float(p_value), 1.0), method)
 
 
@@ -93,13 +99,13 @@ def _steps(seen: Array) -> int:
     return int(len(counts) * sum(counts) ** 2 * sum(count**2 for count in counts))
 
 
-def _small_sample(seen: Array) -> tuple[float, str]:
+def _small_sample(seen: Array, seed: Seed) -> tuple[float, str]:
     """The statistic rises with the sum of the squared counts, so follow that sum face by face."""
     from scipy import stats
 
     throws, sides, reach = int(seen.sum()), len(seen), int(seen @ seen)
     if _steps(seen) > EXACT_STEPS:
-        draws = np.random.default_rng(0).multinomial(throws, [1 / sides] * sides, size=99_999)
+        draws = generator(seed).multinomial(throws, [1 / sides] * sides, size=99_999)
         return (((draws**2).sum(axis=1) >= reach).sum() + 1) / 100_000, "sampled"
     # mass[throws left, sum of squares so far], for as long as that sum is below `reach`
     mass, reached = np.zeros((throws + 1, reach)), 0.0
@@ -148,10 +154,32 @@ def in_order(log: pd.DataFrame) -> str:
 
 def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
     """In Markdown: the short verdict of each of the `tests` of a `log`, and why any are pooled."""
-    words = " ".join(f"{die}: {verdict(test, short=True)}." for die, test in tests.items())
+    words = " ".join(
+        f"{markdown(die_name(log, die))}: {verdict(test, short=True)}."
+        for die, test in tests.items()
+    )
     if POOLED not in tests:
         return words
     return f"The {in_order(log)} face is written first, so the dice are tested as one. {words}"
+
+
+def die_name(log: pd.DataFrame, die: str) -> str:
+    """What the log's header calls "Die 1"."""
+    head = log.attrs.get("columns", {}).get(die.replace("Die ", "die_"), die)
+    return die if head.startswith("column ") else head[:1].upper() + head[1:30]
+
+
+def oddest(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
+    """For a title: the face that is furthest off, of the die that the tests doubt most."""
+    die = min(tests, key=lambda die: steady(tests[die].p_value))
+    if steady(tests[die].p_value) >= 0.05:
+        return "No die strays further than a fair one might"
+    shares = tests[die].counts / tests[die].counts.sum()
+    face: Any = (shares - 1 / len(shares)).abs().round(12).idxmax()
+    return (
+        f"{die_name(log, die)}: the {face} comes up {percent(shares[face], 1)} of the time, where "
+        f"fair is {percent(1 / len(shares), 1)}"
+    )
 
 
 def p_values(log: pd.DataFrame, tests: dict[str, Fairness]) -> dict[str, float]:

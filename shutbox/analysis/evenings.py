@@ -14,13 +14,24 @@ from ..solvers.series import Series, series, totals_after
 from ..solvers.strategies import Strategy, alike
 from ..support import limits
 from ..support.results import steady
-from ..support.words import counted, fixed, listed, ordinal, percent, points, titled
+from ..support.words import counted, fixed, listed, markdown, percent, points, titled
 from .advice import best_advice
 from .aims import Aim
 from .caching import best_play, remembered, stored
 from .frames import difference, highest
 
 RIVALS = ("highest", "random")
+QUICK_TOTALS = 30_000  # the highest total of an evening that nobody asked for
+_WAYS = {
+    "optimal": "plays to shut the box as often as can be",
+    "worst": "plays to shut the box as seldom as can be",
+    "highest": "shuts the highest tiles it can",
+    "fewest": "shuts as few tiles as it can",
+    "most": "shuts as many tiles as it can",
+    "survival": "keeps the next throw as safe as it can",
+    "random": "makes any legal move",
+    "advice": "follows the steps of the cheat sheet for this scoring",
+}
 
 
 def versus(rival: str) -> str:
@@ -41,11 +52,12 @@ def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
 
 class OwnEvening(NamedTuple):
     """The reader's evening: its `result`, its ending in `words`, and a row for each of its `seats`
-    with that seat's `label`, `player`, `share` and `mean_score` in one game."""
+    with that seat's `label`, `way` in words, `player`, `share` and `mean_score` in one game."""
 
     result: Series
     words: str
     seats: pd.DataFrame
+    ending: dict[str, int]
 
 
 def own_evening(
@@ -64,11 +76,23 @@ def own_evening(
     goal = {"rounds": rounds, "out_at": out_at}[ending]
     result = series(rules, strategies, scoring=scoring, **{ending: goal})
     means = {n: evaluate(rules, strategies[n], scoring).mean_score for n in set(alike(strategies))}
-    columns = {"label": labels, "player": strategies, "share": result.shares}
+    columns = {
+        "label": labels,
+        "way": list(map(_way, seats)),
+        "player": strategies,
+        "share": result.shares,
+    }
     frame = pd.DataFrame(columns, pd.RangeIndex(1, len(seats) + 1, name="seat"))
     words = f"over {counted(goal, 'round')}" if ending == "rounds" else f"out at {goal:,}"
-    return OwnEvening(
-        result, words, frame.assign(mean_score=[float(means[n]) for n in alike(strategies)])
+    frame["mean_score"] = [float(means[n]) for n in alike(strategies)]
+    return OwnEvening(result, words, frame, {ending: goal})
+
+
+def _way(seat: Any) -> str:
+    if callable(seat):
+        return "is a function of your own"
+    return _WAYS.get(
+        "optimal" if seat == "win" else seat, f"plays for the lowest mean {seat} there is"
     )
 
 
@@ -85,26 +109,50 @@ def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
         return "The advice", best_advice(rules, scoring)
     if seat in ("optimal", *OBJECTIVES):
         aim = Aim("win" if seat == "optimal" else seat)
-        label = "Perfect play to win" if aim.to_win else f"Lowest mean {seat}"
-        return label, best_play(rules, aim.objective)
+        return aim.player, best_play(rules, aim.objective)
     return titled(seat), seat
 
 
 def who_wins(night: OwnEvening) -> str:
-    """A sentence in Markdown on the seats of this `night` with the largest share."""
-    shares, best = night.seats["share"], highest(night.seats["share"])
-    if len(best) == len(shares):
-        return f"{who_plays(night)} Each takes **{percent(shares.max(), 1)}** of the pot."
-    seats = listed((ordinal(seat - 1) for seat in best), "or")
-    each = listed(percent(share, 1) for share in shares)
-    return f"**The {seats} seat does best**: in seat order, the shares of the pot are {each}."
+    """In Markdown: which way of playing does best or, if all play alike, what skill is worth."""
+    seats, shares = night.seats, night.seats["share"]
+    if set(alike(seats["player"].tolist())) == {0}:
+        each = f"Each takes **{percent(shares.max(), 1)}** of the pot."
+        return f"{_what_skill_is_worth(night)} {who_plays(night)} {each}".strip()
+    best = dict.fromkeys(seats["label"][highest(shares)])
+    verdict = f"**{markdown(listed(best, 'or'))} does best**"
+    if len(highest(shares)) == len(shares):
+        verdict = "**No way of playing does better than another**"
+    ways = [
+        f"{markdown(label)} {way}, and takes {percent(share, 1)} of the pot."
+        for label, way, share in seats[["label", "way", "share"]].to_numpy()
+    ]
+    return f"{verdict}, and the order of the seats makes no difference. {' '.join(ways)}"
+
+
+def _what_skill_is_worth(night: OwnEvening) -> str:
+    rules, scoring = night.result.rules, night.result.scoring
+    try:
+        highest_first, random = (
+            series(
+                rules, [best_play(rules, scoring), rival], scoring=scoring, **night.ending
+            ).shares[0]
+            for rival in RIVALS
+        )
+    except (limits.TooLarge, limits.DoesNotApply):
+        return ""
+    return (
+        f"One against one, playing for the lowest mean {scoring} takes **{percent(random, 1)}** of "
+        f"the pot from a player who moves at random, and **{percent(highest_first, 1)}** from one "
+        "who shuts the highest tiles."
+    )
 
 
 def who_plays(night: OwnEvening) -> str:
     """A sentence on how the seats of this `night` play."""
     labels = [label[0].lower() + label[1:] for label in night.seats["label"]]
     if len(set(labels)) == 1:
-        return f"All {len(labels)} play alike: {labels[0]}."
+        return f"At this table all {len(labels)} play alike: {labels[0]}."
     return f"The seats: {'; '.join(labels)}."
 
 
@@ -133,7 +181,10 @@ def _duel(rules: Rules, scoring: str, first: str, second: str, rounds: int) -> f
 def skill(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
     """The careful player's share against each rival, over more and more rounds."""
     rows = [(r, rounds, _duel(rules, scoring, "score", r, rounds)) for r in RIVALS]
+    top = evaluate(rules, "random", scoring).scores.index[-1]
     for length in sorted({1, 2, 3, 5, 10, 20, 50, 100, 200} - {rounds}):
+        if length > rounds and length * top > QUICK_TOTALS:
+            break
         try:
             rows += [(r, length, _duel(rules, scoring, "score", r, length)) for r in RIVALS]
         except limits.TooLarge:

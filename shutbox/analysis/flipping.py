@@ -104,7 +104,7 @@ def turning_up(best: flip.Solution) -> pd.DataFrame:
 
 
 def simple_rules(cards: int, dice: Dice, **own: OwnStrategy) -> pd.DataFrame:
-    """Each strategy's expected `turns`, and how many are `lost` against perfect play."""
+    """Each strategy's mean `turns`, their `spread`, and how many are `lost`; the best first."""
     if cards > 16:
         raise TooLarge("The simple strategies are evaluated on up to 16 cards.")
     best = best_play(cards, dice)
@@ -113,7 +113,11 @@ def simple_rules(cards: int, dice: Dice, **own: OwnStrategy) -> pd.DataFrame:
     turns = pd.Series({name: play.expected_turns for name, play in plays.items()})
     worse = [play.bounds[0] > best.bounds[1] for play in plays.values()]  # or else it is a tie
     lost = (turns - turns["optimal"]) * worse
-    return pd.DataFrame({"turns": turns, "lost": lost}).rename_axis("strategy")
+    spread = {name: play.standard_deviation for name, play in plays.items()}
+    frame = pd.DataFrame({"turns": turns, "lost": lost, "spread": spread}, turns.index)
+    return frame.sort_values("lost", kind="stable", key=lambda lost: lost.round(6)).rename_axis(
+        "strategy"
+    )
 
 
 def rarest_first(cards: int, dice: Dice) -> "pd.Series[float]":
@@ -137,7 +141,9 @@ def slips(cards: int, dice: Dice, strategy: str) -> tuple[pd.DataFrame, int]:
     found = pd.DataFrame(rows, columns=["board", "throw", "move", "note", "cost"])
     found = found.iloc[np.argsort(-found["cost"].to_numpy(float).round(6), kind="stable")]
     choices = (game.size - 1) * sum(len(offer) > 1 for offer in game.offers)
-    return found.assign(label=[number(cost) for cost in found["cost"]]), choices
+    return found.assign(
+        label=[number(cost) for cost in found["cost"]], marked=found["move"]
+    ), choices
 
 
 @stored
@@ -150,5 +156,7 @@ def growth(cards: int, dice: Dice) -> pd.DataFrame:
     same = {count: _turns(count, dice) for count in range(1, min(cards, 17))}
     same[cards] = float(best_play(cards, dice).expected_turns)
     growing = {count: _turns(count, Dice(2, count // 2)) for count in range(2, 17, 2)}
-    frame = pd.DataFrame({"These dice": same, "Dice to match": growing})
+    frame = pd.DataFrame(
+        {f"Always {dice.count}d{dice.sides}": same, "Dice that grow with the cards": growing}
+    )
     return frame.sort_index().rename_axis("Cards")

@@ -242,10 +242,15 @@ def example_games(rules: Rules) -> pd.DataFrame:
     games = [best, lost[len(lost) // 2]] if lost and best[-1]["shut"] else [best]
     table, parts = Table(rules), []
     for game in games:
-        last = np.array([table.mask(game[-1]["board"])])
-        outcome = "Won" if game[-1]["shut"] else f"Lost: score {scores(table, 'sum', last)[0]}"
-        labels = ["" if turn else "Start" for turn in range(len(game) - 1)]
-        parts.append(_as_boards(game).assign(label=[*labels, outcome]))
+        score = scores(table, "sum", np.array([table.mask(game[-1]["board"])]))[0]
+        outcome = "Won" if game[-1]["shut"] else f"Lost: score {score}"
+        heading = (
+            "A game that is won"
+            if game[-1]["shut"]
+            else f"A game that is lost, with a score of {score}"
+        )
+        blanks = [""] * (len(game) - 1)
+        parts.append(_as_boards(game).assign(label=[*blanks, outcome], heading=[heading, *blanks]))
     return pd.concat(parts, ignore_index=True)
 
 

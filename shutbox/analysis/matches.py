@@ -15,7 +15,7 @@ from ..solvers.graph import Graph, best_scores, best_values
 from ..solvers.matches import Match, match
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Array, Estimate
-from ..support.words import listed, ordinal, percent, spans, summed, titled
+from ..support.words import fixed, listed, ordinal, percent, spans, summed, titled
 from .caching import best_play, remembered, stored
 from .frames import CLOSE, chances, difference, headed, highest, lowest, share_of
 from .measuring import measure
@@ -85,18 +85,33 @@ def _seats(places: list[int]) -> str:
     return listed(map(ordinal, places), "or")
 
 
-def verdict(found: Sequence[float], solo: bool = False) -> str:
-    """Which seats are best and worst, in Markdown. Shares that print alike are a tie."""
-    who = f"With {len(found)} perfect players"
+def verdict(found: Sequence[float], solo: bool = False, winnings: Sequence[float] = ()) -> str:
+    """Which seats are best and worst, in Markdown: by their winnings if those are given, or else by
+    their shares. What prints alike is a tie."""
+    who = f"With {len(found)} players who each play the match at its best"
     if solo:
         who = f"This match is too large to solve, but if all {len(found)} ignore the scores"
-    most, least, each = percent(max(found)), percent(min(found)), pd.Series(found)
+    each = pd.Series(winnings or found)
+    if winnings:
+        most, least = (
+            f"a mean gain of {fixed(gain, 4, '+')} stakes" for gain in (each.max(), each.min())
+        )
+    else:
+        most, least = (f"{percent(share)} of the pot" for share in (each.max(), each.min()))
     if most == least:
-        return f"{who}, **no seat has a noticeable edge**: each takes {most} of the pot."
+        return f"{who}, **no seat has a noticeable edge**: each has {most}."
+    best = highest(each)
+    causes = {0: "Going first gives the first go at shutting the box."}
+    causes[len(each) - 1] = "Going last, you know what to beat."
     return (
-        f"{who}, **the {_seats(highest(each))} seat is best**, with {most} of the pot, and the "
-        f"{_seats(lowest(each))} is worst, with {least}."
-    )
+        f"{who}, **the {_seats(best)} seat is best**, with {most}, and the {_seats(lowest(each))} "
+        f"is worst, with {least}. {causes.get(best[0], '') if len(best) == 1 else ''}"
+    ).strip()
+
+
+def winnings(rules: Rules, players: int, scoring: str, shut_wins: bool, pays: float) -> list[float]:
+    """Each seat's mean gain; none at even stakes, where shares say it all, or if too large."""
+    return [] if pays == 1 else _result(rules, players, scoring, shut_wins, pays, True)[1]
 
 
 def by_players(
@@ -119,8 +134,9 @@ def beside_sample(
     seed: int,
     shut_pays: float = 1,
 ) -> pd.DataFrame:
-    """The exact shares, beside those of simulated matches."""
+    """The exact shares, beside those of simulated matches; of two seats, on a large box."""
     Table(rules).check_size("The check by simulation", 2**12)
+    players = players if Table(rules).board_count < 2**12 else 2  # each lead needs its own solve
     found = match(rules, players, scoring, shut_wins, budget=QUICK, shut_pays=shut_pays)
     played = found.simulate(games, seed).set_axis(["Simulated", "Low", "High"], axis=1)
     played.insert(0, "Exact", list(found.shares))
@@ -134,7 +150,9 @@ def _targets(
     solved(rules, 2, scoring, shut_wins, 1)  # the same limits
     graph = Graph(Table(rules), "A match")
     possible, places = np.unique(scores(graph.table, scoring, graph.boards), return_inverse=True)
-    targets = possible[possible > 0] if shut_wins else possible
+    playable = graph.table.playable(graph.boards).round(12)
+    targets = possible[np.unique(places[(graph.allowed & (playable < 1)).any(axis=0)])]
+    targets = targets[targets > 0] if shut_wins else targets
     paid = (possible[:, None] < targets) + (possible[:, None] == targets) / 2
     return graph, possible, places, targets, paid.astype(float)
 

@@ -18,7 +18,7 @@ from ..solvers.simulation import simulate
 from ..solvers.strategies import STRATEGIES, Strategy
 from ..support import limits
 from ..support.results import steady
-from ..support.words import percent, titled
+from ..support.words import percent
 from .advice import best_advice as best_advice
 from .aims import Aim
 from .caching import best_play, remembered
@@ -82,7 +82,7 @@ def ranking_table(ranking: pd.DataFrame, objective: str) -> tuple[pd.DataFrame, 
     aim = Aim(objective)
     other = {"mean_score": "Mean score"} if aim.to_win else {"wins": "Wins"}
     table = headed(ranking, strategy="Strategy", value=aim.head, **other, rank="Rank")
-    looks = {"Strategy": titled, "Wins": percent}
+    looks = {"Strategy": aim.label, "Wins": percent}
     return table, looks | dict.fromkeys([aim.head, "Low", "High"], aim.show)
 
 

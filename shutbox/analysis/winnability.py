@@ -13,6 +13,7 @@ from ..solvers.dealt_games import BATCHED_BOARDS
 from ..solvers.hindsight import running_winnable, sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, Number
+from ..support.words import percent
 from . import throws
 from .caching import best_play, remembered, stored
 from .frames import chances
@@ -128,3 +129,13 @@ def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
         wide[["Low", "High"]] = frame[~frame["exact"]].set_index(index)[["low", "high"]]
     order = ["Perfect play", "Winnable", "Low", "High", "Fresh dice"]
     return wide[[head for head in order if head in wide]].rename_axis(index.capitalize())
+
+
+def choice_of_dice(chance: "pd.Series[Any]") -> str:
+    """A sentence on the part of hindsight that is the choice of dice, where there is one."""
+    if "forced" not in chance:
+        return ""
+    return (
+        "Hindsight here includes choosing the number of dice after seeing the throw; without that, "
+        f"it wins **{percent(chance['forced'])}**."
+    )

@@ -22,7 +22,7 @@ from matplotlib.ticker import FuncFormatter
 
 from ..support.words import fixed, listed, number, percent, titled
 from . import marks
-from .style import COLOURS, GREY
+from .style import COLOURS, GREY, is_dark, legible
 
 FADED = "#B4B4B4"  # beside a highlight
 WRAP = 30  # letters in a line of a row's name
@@ -50,11 +50,15 @@ def _colours(levels: list[Any], color: Any, palette: Palette, highlight: Any) ->
     """A strategy keeps its colour everywhere; anything else takes the look's other colours."""
     if palette and not isinstance(palette, Mapping):
         palette = dict(zip(levels, sns.color_palette(palette, len(levels)), strict=True))
-    known: Any = palette or COLOURS | {titled(name): colour for name, colour in COLOURS.items()}
+    ours = {word: legible(c) for name, c in COLOURS.items() for word in (name, titled(name))}
+    known: Any = palette or ours
     taken = {to_hex(known[level]) for level in levels if level in known}
     free = cycle([f"C{n}" for n in range(10) if to_hex(f"C{n}") not in taken] or ["C0"])
     found = {level: color or known.get(level) or next(free) for level in levels}
-    return {level: c if highlight in (None, level) else FADED for level, c in found.items()}
+    return {
+        level: c if highlight in (None, level) else "#666666" if is_dark() else FADED
+        for level, c in found.items()
+    }
 
 
 def _tidy(data: Data, key: str | None, value: str | None) -> tuple[pd.DataFrame, str, str]:
@@ -88,7 +92,9 @@ def _name_rows(ax: Axes, names: list[str], bold: list[bool]) -> None:
 
 
 def _legend(ax: Axes) -> None:
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, title=None)
+    place: Any = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+    for text in ax.legend(ncols=3, title=None, **place).get_texts():
+        text.set_parse_math(False)
 
 
 @_chart
@@ -281,7 +287,8 @@ def intervals(
         marks.whiskers(ax, across, part[y], part[["low", "high"]], label=names(name), **look)
     if level is not None:
         ax.axhline(level, color=GREY, linewidth=marks.points(0.08), zorder=0)
-    ax.set_ylim(bottom=0)
+    if level is None:
+        ax.set_ylim(bottom=0)
     _legend(ax)
     ax.set(**settings)
     _write_values(ax.yaxis, text)
@@ -348,6 +355,7 @@ def heat(
     settings = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
     look = {"cmap": sns.light_palette(color, as_cmap=True) if color else palette, "cbar": False}
     look |= {"fmt": "", "annot_kws": {"size": "small"}, "linewidths": marks.points(0.1)}
+    look["linecolor"] = rcParams["figure.facecolor"]
     ticks = {"xticklabels": True, "yticklabels": list(map(names, shade.index))}
     sns.heatmap(shade, annot=text, ax=ax, **look | ticks | options)
     for row, column in np.argwhere(shade.isna().to_numpy()):
@@ -362,7 +370,7 @@ def heat(
 
 def steps(data: pd.DataFrame, *, ax: Axes | None = None, **options: Any) -> Axes:
     """A bar for each row of `step_by_step`, with its sentence above it. The options are `bars`'."""
-    palette = {step: COLOURS.get(step, COLOURS["advice"]) for step in data["step"]}
+    palette = {step: legible(COLOURS.get(step, COLOURS["advice"])) for step in data["step"]}
     ax = bars(
         data, "step", "value", ax=marks.axes(ax, 3.8 * len(data) + 4), palette=palette, **options
     )

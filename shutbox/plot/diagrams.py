@@ -14,6 +14,7 @@ from .pieces import DIE, Box, dice, sheet, write
 from .style import GREY
 
 LETTER = 0.52  # the width of a letter of small text
+HEADING = 2.2  # the room above a row that starts a new part
 
 
 class Rows:
@@ -32,16 +33,22 @@ class Rows:
         edges = np.cumsum([0, *widths.values()])
         self.left = dict(zip(widths, edges, strict=False))
         self.step = max(self.box.height + 0.2 * len(self.box.rows) ** 2, 1.75)
-        self.height = 1.8 + len(data) * self.step
+        self.headings = list(data.get("heading", [""] * len(data)))
+        self.height = 1.8 + len(data) * self.step + HEADING * sum(map(bool, self.headings))
 
     def draw(self, ax: Axes, top: float = 0) -> Axes:
         for name, x in self.left.items():
             write(ax, x, top + 0.7, self.heads.get(name, ""), weight="bold")
-        for place, row in enumerate(self.data.to_dict("records")):
-            y = top + 1.8 + (place + 0.5) * self.step
+        y = top + 1.8 - self.step / 2
+        for heading, row in zip(self.headings, self.data.to_dict("records"), strict=True):
+            y += self.step + (HEADING if heading else 0)
+            if heading:
+                write(ax, 0, y - self.step / 2 - 0.8, heading, weight="bold", color="C0")
             for name, x in self.left.items():
                 if name == "board":
-                    self.box.draw(ax, x, y, row["board"], row.get("move", ()))
+                    self.box.draw(
+                        ax, x, y, row["board"], row.get("move", ()), marked=row.get("marked", ())
+                    )
                 elif name == "throw":
                     dice(ax, x, y, row["throw"], self.rules.dice.sides)
                 else:
@@ -52,6 +59,8 @@ class Rows:
 def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads: str) -> Axes:
     """Draw each `board` of a frame as tiles, with any `move` dark. Returns the Axes.
 
+    The tiles in a column `marked` get a ring, and a `heading` starts a new part.
+
     Parameters
     ----------
     data, rules, ax
@@ -59,7 +68,9 @@ def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads:
     heads
         Which of the columns `label`, `throw` and `note` to draw too, as column=heading.
     """
-    rows = Rows(data[[c for c in data if c in ("board", "move", *heads)]], rules, heads)
+    rows = Rows(
+        data[[c for c in data if c in ("board", "move", "marked", "heading", *heads)]], rules, heads
+    )
     return rows.draw(sheet(ax, rows.height))
 
 

@@ -9,8 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullFormatter
 
-from .style import INK
-
 WIDTH = 44  # of every figure, in the units that heights and diagrams are measured in
 
 
@@ -89,7 +87,8 @@ def whiskers(
     at, middle = np.array(list(places)), np.array(list(values), dtype=float)
     pairs = intervals if hasattr(intervals, "shape") else list(intervals)
     errors = np.abs(np.array(pairs, dtype=float).reshape(-1, 2).T - middle)
-    look: dict[str, Any] = {"fmt": "o", "color": INK, "mfc": "white"}
+    look: dict[str, Any] = {"fmt": "o", "color": plt.rcParams["text.color"]}
+    look["mfc"] = plt.rcParams["axes.facecolor"]
     look |= {"ms": points(0.3), "elinewidth": points(0.087)}
     if along == "y":
         ax.errorbar(at, middle, yerr=errors, **look | options)

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 
 from ..game.rules import Rules
 from .marks import WIDTH, axes, points
-from .style import INK
+from .style import INK, RED, is_dark, legible
 
 MOST_TILES = 30  # a longer row is drawn up to here, then an ellipsis
 # Fill, edge and ink of a tile. They differ in lightness, so they survive greyscale.
@@ -21,6 +21,10 @@ _TILES = {
     "shut": ("#FFFFFF", "#D0D0D0", "#C4C4C4"),
     "open": ("#F6DFAE", "#7A5C1E", INK),
     "moved": ("#005A8D", "#00395A", "#FFFFFF"),
+}
+_ON_DARK = _TILES | {
+    "shut": ("none", "#555555", "#808080"),
+    "moved": ("#0B6AA6", "#8CC8F0", "#FFFFFF"),
 }
 # Where the pips of each face lie on a grid of nine
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -78,6 +82,7 @@ class Box:
         board: Collection[int],
         move: Collection[int] = (),
         frame: str = "",
+        marked: Collection[int] = (),
     ) -> None:
         """A board with its left edge at x, centred on the height y. The `move` is drawn dark."""
         shapes: dict[str, tuple[list[Path], list[Path]]] = {kind: ([], []) for kind in _TILES}
@@ -88,6 +93,9 @@ class Box:
                 kind = "moved" if tile in move else "open" if tile in board else "shut"
                 centre = x + (column + 0.5) * self.tile
                 place = Affine2D().scale(self.tile).translate(centre, middle)
+                if tile in marked:
+                    look = {"edgecolor": legible(RED), "linewidth": points(0.11 * self.tile)}
+                    _add(ax, [_OUTLINE.transformed(place)], fill=False, zorder=4, **look)
                 shapes[kind][0].append(_OUTLINE.transformed(place))
                 shapes[kind][1].append(_numeral(str(int(tile)), font).transformed(place))
         for kind, (outlines, numerals) in shapes.items():
@@ -109,7 +117,7 @@ def some_tiles(ax: Axes, x: float, y: float, tiles: Sequence[int], size: float, 
 
 
 def _tiles(ax: Axes, outlines: list[Path], numerals: list[Path], kind: str, size: float) -> None:
-    fill, line, ink = _TILES[kind]
+    fill, line, ink = (_ON_DARK if is_dark() else _TILES)[kind]
     if outlines:
         _add(ax, outlines, facecolor=fill, edgecolor=line, linewidth=points(0.04 * size))
         _add(ax, numerals, facecolor=ink, linewidth=0)
@@ -120,7 +128,9 @@ _OUTLINE = BoxStyle.Round(pad=0, rounding_size=0.14)(-0.44, -0.52, 0.88, 1.04, 1
 
 
 def _add(ax: Axes, paths: list[Path], **look: Any) -> None:
-    ax.add_artist(PathPatch(Path.make_compound_path(*paths), in_layout=False, zorder=3, **look))
+    ax.add_artist(
+        PathPatch(Path.make_compound_path(*paths), in_layout=False, **{"zorder": 3} | look)
+    )
 
 
 @cache

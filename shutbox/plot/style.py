@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from cycler import cycler
-from matplotlib import RcParams
+from matplotlib import RcParams, rc_context, rcParams
+from matplotlib.colors import to_hex, to_rgb, to_rgba
 
 from ..support.checks import one_of, quote
 from ..support.files import decode
@@ -37,15 +38,39 @@ LOOKS = {
     "notebook": (7.0, 11, "sans-serif"),
     "paper": (3.4, 7, "serif"),
     "slides": (10.0, 16, "sans-serif"),
+    "dark": (7.0, 11, "sans-serif"),
 }
+_DARK = dict.fromkeys(["figure.facecolor", "axes.facecolor"], "#1E1E1E") | {"grid.color": "#3C3C3C"}
+_DARK |= dict.fromkeys(
+    ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"], "#E8E8E8"
+)
+
+
+def _lightness(colour: Any) -> float:
+    red, green, blue = to_rgb(colour)
+    return 0.3 * red + 0.59 * green + 0.11 * blue
+
+
+def is_dark() -> bool:
+    """Whether figures now have a dark background, by our look or by anyone's."""
+    *colour, opacity = to_rgba(rcParams["figure.facecolor"])
+    return _lightness(colour) < 0.5 if opacity else _lightness(rcParams["text.color"]) > 0.5
+
+
+def legible(colour: Any, dark: bool | None = None) -> Any:
+    """A colour, made lighter if it would be lost on a dark background."""
+    if not (is_dark() if dark is None else dark) or _lightness(colour) > 0.45:
+        return colour
+    red, green, blue = (0.65 * part + 0.35 for part in to_rgb(colour))
+    return to_hex((red, green, blue))
 
 
 def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
-    """Matplotlib settings for a `style`: notebook, paper, slides, or a .mplstyle file on top of
-    the first.
-    """
+    """Matplotlib settings: notebook, paper, slides, dark, or a .mplstyle file on top of one."""
     if str(style).lower().endswith(".mplstyle"):
-        return look() | _read(Path(style).expanduser())
+        own = _read(Path(style).expanduser())
+        with rc_context(own):
+            return look("dark" if "figure.facecolor" in own and is_dark() else "notebook") | own
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]
     line = inches / 7
     settings: dict[Any, Any] = {
@@ -64,7 +89,9 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
         "axes.spines.right": False,
         "axes.linewidth": 0.8 * line,
         "axes.axisbelow": True,
-        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, SKY, PINK, GREY]),
+        "axes.prop_cycle": cycler(
+            color=[legible(c, style == "dark") for c in (BLUE, ORANGE, GREEN, RED, SKY, PINK, GREY)]
+        ),
         "grid.color": "#E3E3E3",
         "grid.linewidth": 0.7 * line,
         "lines.linewidth": 1.8 * line,
@@ -84,7 +111,7 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
         settings |= {f"{axis}.labelsize": "small", f"{axis}.major.pad": 3 * line}
         for size, length in (("major", 3.5), ("minor", 0)):
             settings |= {f"{axis}.{size}.size": length * line, f"{axis}.{size}.width": 0.8 * line}
-    return settings
+    return settings | _DARK if style == "dark" else settings
 
 
 def _read(path: Path) -> dict[Any, Any]:

@@ -41,6 +41,9 @@ def finished(figure: Figure, title: str) -> Iterator[None]:
         with warnings.catch_warnings(), mpl.rc_context(manual):
             # A report names these letters itself, by `missing_letters`.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            for ax in figure.axes:  # ticks get their text only when they are asked for it
+                ax.get_xticklabels(which="both")
+                ax.get_yticklabels(which="both")
             if engine:
                 engine.execute(figure)
                 figure.set_layout_engine(None)

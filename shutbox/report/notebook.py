@@ -215,7 +215,13 @@ class Report:
         self.headline(*self.aim.headline(name, value, who))
 
     def figure(
-        self, name: str, figure: Figure | Axes, title: str, caption: str, rules: bool | Rules = True
+        self,
+        name: str,
+        figure: Figure | Axes,
+        title: str,
+        caption: str,
+        rules: bool | Rules = True,
+        shown: bool = True,
     ) -> None:
         """Save a figure in every format, and show it.
 
@@ -225,6 +231,8 @@ class Report:
             Its file name, and a Figure or an Axes.
         title, caption, rules
             Plain text; and the rules that the caption names: the notebook's, others, or none.
+        shown
+            False to save it without showing it.
         """
         if isinstance(figure, Axes):
             figure = figure.figure.figure
@@ -236,17 +244,19 @@ class Report:
         formats, dpi = self._export["formats"], self._export["dpi"]
         titled = self._export["style"] != "paper"
         with images.finished(figure, title if titled else ""):
-            files = shown = images.render(figure, formats, dpi)
-            if (on_screen := 1050 / figure.get_figwidth()) != dpi or "png" not in files:
-                shown = images.render(figure, ["png"], on_screen)
+            files = on_page = images.render(figure, formats, dpi)
+            on_screen = 1050 / figure.get_figwidth()
+            if shown and (on_screen != dpi or "png" not in files):
+                on_page = images.render(figure, ["png"], on_screen)
             letters = images.missing_letters(figure)
         for suffix, content in files.items():
             self._outputs.save("figures", f"{_file_name(name)}.{suffix}", content)
         saved = self._caption(whole, rules)
         self._parts["figures"][name] = {"title": title, "caption": saved, "formats": formats}
-        data = {"image/png": base64.b64encode(shown["png"]).decode(), "text/plain": title}
-        display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
-        self._say_caption(caption if titled else whole, rules, figure=name)
+        if shown:
+            data = {"image/png": base64.b64encode(on_page["png"]).decode(), "text/plain": title}
+            display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
+            self._say_caption(caption if titled else whole, rules, figure=name)
         if letters:
             self.note(
                 f"The font cannot draw {letters[:20]}, so the PNG and PDF of {name} have boxes "

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -45,10 +46,12 @@ class Parameters(Mapping[str, Any]):
     def changes(self, defaults: Mapping[str, Any]) -> Values:
         """What must be written over a cell with these defaults, for it to give these parameters."""
         changed = {name: v for name, v in self.asked.items() if v != defaults.get(name)}
-        written = {name: value for name, value in changed.items() if name != "ending"}
-        cell = {name: v for name, v in {**defaults, **written}.items() if name in self}
-        if _ending(cell, ()) == self.get("ending"):
-            changed.pop("ending", None)
+        rest = {name: value for name, value in changed.items() if name not in _FOLLOWING}
+        cell = {name: v for name, v in {**defaults, **rest}.items() if name in self}
+        for name in _FOLLOWING.keys() & self.asked.keys() & self.keys():
+            changed.pop(name, None)
+            if _FOLLOWING[name](cell, list(rest)) != self[name]:
+                changed[name] = self[name]
         if cell.get("seats") and value_of(defaults, "players") == value_of({}, "players"):
             changed.pop("players", None)
         return changed
@@ -83,6 +86,8 @@ def resolve(
         values["players"] = len(seats)
     if "ending" in values:
         values["ending"] = _ending(values, given)
+    if "dpi" in values or isinstance(values.get("style"), Path):
+        values["dpi"] = _dpi(values, given)
     rules = None if any(isinstance(v, Code) for v in values.values()) else _checked_rules(values)
     filled = {n: v for n, v in values_of(rules).items() if n in values} if rules else {}
     asked = {name: values[name] for name in values if name in written} | (own or {})
@@ -100,6 +105,28 @@ def _is_given(name: str, values: Values, given: Collection[str]) -> bool:
 def _ending(values: Values, given: Sequence[str]) -> str:
     chosen = [name for name in ENDINGS if _is_given(name, values, given)]
     return str(values.get("ending") or [*chosen, "rounds"][0])
+
+
+def _dpi(values: Values, given: Sequence[str]) -> Any:
+    """A style file's savefig.dpi holds, unless dpi is given."""
+    style = values.get("style")
+    if _is_given("dpi", values, given) or not (
+        isinstance(style, Path) and style.expanduser().is_file()
+    ):
+        return value_of(values, "dpi")
+    from ..plot.style import look
+
+    settings = look(style)
+    dpi = settings.get("savefig.dpi")
+    dpi = settings.get("figure.dpi") if dpi == "figure" else dpi
+    return (
+        PARAMETERS["dpi"].reader(f"The savefig.dpi of {style.name}", round(dpi))
+        if dpi
+        else value_of({}, "dpi")
+    )
+
+
+_FOLLOWING = {"ending": _ending, "dpi": _dpi}  # what other values decide, unless it is given
 
 
 def _checked_rules(values: Values) -> Rules:

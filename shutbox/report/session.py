@@ -66,7 +66,7 @@ class Session:
         if declared and not self.out:  # a run starts a fresh kernel, which has no stray variables
             names = [n for n in names if n in declared]
         _check_cell_before(names)
-        given = [] if self.out else _injected(cell.get("In", []))
+        given = _injected(cell.get("In", []), checked=bool(self.out))
         self.parameters = resolve({n: cell[n] for n in names}, [n for n in given if n in names])
         if declared:
             self.changed = load(HOME / f"{name}.ipynb").changes(self.parameters)
@@ -143,19 +143,19 @@ def _check_cell_before(names: list[str]) -> None:
             raise Refused("The cell before this one failed, so the parameters may be stale.")
 
 
-def _injected(history: list[str]) -> list[str]:
-    """The names that plain papermill has set, in the cell before this one.
+def _injected(history: list[str], checked: bool) -> list[str]:
+    """The names that papermill has set. Under `shutbox run` they are `checked` already.
 
-    It only warns of a misspelled one, and would go on with the default. A kernel cannot tell its
-    cell from a user's, so only a near miss is refused.
+    Plain papermill only warns of a misspelled one, and would go on with the default. A kernel
+    cannot tell its cell from a user's, so only a near miss is refused.
     """
-    if len(history) != 4 or not history[2].startswith("# Parameters\n"):
-        return []
+    cells = history if checked else history[2:3] if len(history) == 4 else []
     try:
-        known, injected = (assignments(cell)[0] for cell in history[1:3])
+        injected = [n for c in cells if c.startswith("# Parameters\n") for n in assignments(c)[0]]
+        known = assignments(history[1])[0] if injected and not checked else {}
     except SyntaxError:
         return []
-    for name in injected.keys() - known.keys():
-        if close := get_close_matches(name.lower(), known.keys() - injected.keys(), 1, 0.8):
+    for name in set(injected) - known.keys():
+        if close := get_close_matches(name.lower(), known.keys() - injected, 1, 0.8):
             raise ValueError(f"Unknown parameter {quote(name)}. Did you mean {close[0]!r}?")
-    return list(injected)
+    return injected

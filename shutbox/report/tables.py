@@ -1,6 +1,5 @@
 """A table as files that paste into a write-up. Text always stays text."""
 
-import html
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -10,17 +9,12 @@ from typing import Any
 import pandas as pd
 
 from ..support.results import steady
-from ..support.words import inert, number, spaced, titled
+from ..support.words import Labels, inert, number, spaced
+from ..support.words import markdown as markdown
 from . import latex
 
 Format = Callable[[Any], str]
 Formats = Mapping[str, Format] | Format  # by column, or one for every column of floats
-
-
-def markdown(text: str) -> str:
-    """A user's `text`, escaped so that Markdown shows it as it is."""
-    plain = html.escape(text, quote=False).replace("\\", "&#92;").replace("\n", " ")
-    return re.sub(r"([`*\[\]|$~]|(?<![a-z0-9])_|_(?![a-z0-9]))", r"\\\1", plain)
 
 
 class Export:
@@ -74,7 +68,7 @@ def _csv_cell(value: Any, text: str) -> Any:
 
 def _text(value: Any, form: Format | None, head: str) -> str:
     if isinstance(value, str):  # other formats are for numbers
-        return titled(value) if form is titled else value
+        return form(value) if isinstance(form, Labels) else value
     if value is None or value is pd.NA or (isinstance(value, float) and value != value):
         return "–"
     if form:

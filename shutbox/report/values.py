@@ -21,7 +21,7 @@ from ..support.checks import one_of, quote, whole
 
 FORMAT = 1  # of results.json, run.json and the other records in a run folder
 FORMATS = ("png", "svg", "pdf")
-STYLES = ("notebook", "paper", "slides")
+STYLES = ("notebook", "paper", "slides", "dark")
 RULE_FIELDS = tuple(field.name for field in fields(Rules))
 ENDINGS = ("rounds", "out_at")  # of an evening
 EXPORT = ("formats", "dpi", "style")  # the parameters that change no number

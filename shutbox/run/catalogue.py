@@ -78,7 +78,8 @@ def assign(
     )
     if "seats" in typed:
         written.pop("players", None)
-    written, given = written | typed, list(typed)
+    given = [*typed, *written.keys() & {"dpi"}]  # a record holds the resolution that was used
+    written |= typed
     endings = [name for name in swept if name in ENDINGS]
     if endings and any(nb.is_ours("ending", None) for nb in notebooks if "ending" in nb.defaults):
         written["ending"] = typed.get("ending") or endings[0]

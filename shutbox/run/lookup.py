@@ -42,7 +42,7 @@ class _RecordedOneDie:
 
 
 def boxes(notebooks: Iterable[Values]) -> list[tuple[Rules, Aim]]:
-    """The different boxes that these notebooks reported on, each with the aims that they gave."""
+    """The different boxes that these notebooks reported on, each with their aims, and winning."""
     found: dict[str, tuple[Rules, list[str]]] = {}
     for notebook in notebooks:
         values = dict(notebook.get("parameters", {}))
@@ -54,8 +54,11 @@ def boxes(notebooks: Iterable[Values]) -> list[tuple[Rules, Aim]]:
                 values["one_die"] = _RecordedOneDie(values["one_die"], own[1])
             key = f"{notebook['rules']}{own}"
             _, aims = found.setdefault(key, (parameters.rules_of(values), []))
-            aims += [values["objective"]] if "objective" in values else []
-    return [(box, Aim(a)) for box, aims in found.values() for a in dict.fromkeys(aims or ["win"])]
+            scoring, objective = values.get("scoring"), values.get("objective", "win")
+            if objective != "win":
+                aims.insert(0, objective)
+            aims.append(scoring or objective)
+    return [(box, Aim(a)) for box, aims in found.values() for a in dict.fromkeys([*aims, "win"])]
 
 
 def data(rules: Rules, objective: str = "win") -> Values:

@@ -48,7 +48,15 @@ class _Renderer(IPythonRenderer):
         return super()._html_embed_images(html) if "<img" in html.lower() else html
 
     def _src_to_base64(self, src: str) -> str | None:
-        return super()._src_to_base64(unquote(src))  # the parser has made a space %20
+        src = unquote(src)  # the parser has made a space %20
+        if not src.startswith("attachment:"):
+            return super()._src_to_base64(src)
+        attached = src.removeprefix("attachment:") in self.attachments
+        return super()._embed_image_or_attachment(src) if attached else None
+
+    def _embed_image_or_attachment(self, src: str) -> str:
+        """nbconvert would raise for an attachment that is missing."""
+        return self._src_to_base64(src) or src
 
 
 def _mathml(tex: str, display: str) -> str:
@@ -65,7 +73,11 @@ def _mathml(tex: str, display: str) -> str:
 def markdown(text: str, notebooks: Collection[str], **options: Any) -> str:
     renderer = _Renderer(escape=False, embed_images=True, anchor_link_text="#", **options)
     renderer.notebooks = notebooks
-    return MarkdownWithMath(renderer=renderer).render(text)
+    html = MarkdownWithMath(renderer=renderer).render(text)
+    missing = r"""<img [^>]*src=["']attachment:([^"'<>]*)[^>]*>"""
+    return re.sub(
+        missing, r'<span class="error">[The picture \1 is not attached to this cell.]</span>', html
+    )
 
 
 def note_unshown(output: Any) -> None:

@@ -1,5 +1,6 @@
 """The pages of a run. They need no network."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,19 @@ import nbformat
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
+from ..game.rules import Rules
 from ..report.notebook_file import load
 from ..report.outputs import contents_of
 from ..report.parameters import is_flip
-from ..report.values import Values, shown
+from ..report.values import Values, shown, value_of
 from ..support.words import titled
 from . import lookup, markup
 
+_REMARK = re.compile(
+    r"(?m)^> \*\*(On the usual box|With twelve cards and fair dice)\*\*.*\n?(>.*\n?)*"
+)
+_USUAL = str(Rules()), "12 cards; 2d6"
+_TERMS = "objective", "scoring", "shut_wins", "shut_pays", "players"
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(markup.TEMPLATES),
     autoescape=True,
@@ -69,6 +76,9 @@ def run_pages(
         name = notebook["name"]
         yield from _downloads(notebook, homes[name])
         cells, shown_here = nbformat.read(paths[name], as_version=4), set()
+        if not _is_usual(notebook):
+            for cell in (cell for cell in cells.cells if cell.cell_type == "markdown"):
+                cell.source = _REMARK.sub("", cell.source)
         for output in (output for cell in cells.cells for output in cell.get("outputs", [])):
             markup.note_unshown(output)
             for kind, item in output.get("metadata", {}).get("shutbox", {}).items():
@@ -82,6 +92,13 @@ def run_pages(
     answers = [Markup(markup.markdown(nb.get("answer", ""), homes)) for nb in notebooks]
     about = {"record": record, "answers": answers, "too_large": too_large}
     yield "index.html", render("index.html", page="index.html", **about, **shared)
+
+
+def _is_usual(notebook: Values) -> bool:
+    """Whether a notebook's remarks on the usual game are about its own."""
+    parameters = notebook.get("parameters", {})
+    same = all(value_of(parameters, name) == value_of({}, name) for name in _TERMS)
+    return same and notebook.get("rules", _USUAL[0]) in _USUAL
 
 
 def _downloads(notebook: Values, home: Path) -> Iterator[tuple[str, bytes]]:

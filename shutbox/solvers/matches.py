@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -208,7 +209,11 @@ def match(
     for seat, holders in progress("Solving the match", cases):
         faced = np.arange(int(shut), count) if seat else np.array([count])
         paid = _payoffs(ahead[seat + 1], holders, faced)
-        ends = best_scores(graph, place_of, paid[STAKES] + paid[SPARED])
+        worth = paid[STAKES] + paid[SPARED]
+        known = {} if exact or count > 200 else _known(rules, scoring, pays)
+        if worth.tobytes() not in known:
+            known[worth.tobytes()] = best_scores(graph, place_of, worth)
+        ends = known[worth.tobytes()]
         means = (ends * paid).sum(axis=1)
         plays[seat, holders] = faced, means, ends
         worse, level = _worse_and_level(ends, faced)
@@ -233,6 +238,12 @@ def match(
     winnings = tuple((players * (parts[:, STAKES] + parts[:, SPARED]) - pays).tolist())
     terms = rules, players, scoring, shut_wins, pays if exact else shut_pays
     return Match(*terms, shares, winnings, possible, ahead, leads)
+
+
+@lru_cache(maxsize=4)
+def _known(rules: Rules, scoring: str, pays: float) -> dict[bytes, Array]:
+    """Best plays by their payoffs. The last seats of tables of any size face the same ones."""
+    return {}
 
 
 def _payoffs(ahead: Array, holders: int, leads: Array) -> Array:

@@ -6,6 +6,7 @@ each lead. Working back from the last game gives the shares.
 """
 
 import numpy as np
+import pandas as pd
 
 from ..game.scoring import scores
 from ..game.table import Table
@@ -33,18 +34,28 @@ def watch_scoreboard(
         steps += len(leads[-1]) * graph.cells * (seats[game % 2] is None)
         if steps > limits.SCOREBOARD_STEPS or len(leads[-1]) * len(possible) > limits.SERIES_PAIRS:
             raise _too_large()
-        leads.append(np.unique(np.add.outer(adds[game % 2], leads[-1])))
+        leads.append(pd.unique(np.add.outer(adds[game % 2], leads[-1]).ravel()))
 
     first = (1 - np.sign(leads[-1])) / 2
     worth = np.array([first, 1 - first, np.ones(len(first))])  # the shares, and no shut box
     for game in progress("Solving the evening", range(2 * rounds)[::-1]):
         turn, seat = game % 2, seats[game % 2]
-        after = worth[:, np.searchsorted(leads[game + 1], np.add.outer(adds[turn], leads[game]))]
-        ends = best_scores(graph, places, after[turn]) if seat is None else seat[1][:, None]
+        sums = np.add.outer(adds[turn], leads[game])
+        after = worth.take(pd.Index(leads[game + 1]).get_indexer(pd.Index(sums.ravel())), axis=1)
+        after = after.reshape(3, *sums.shape)
+        ends = _best_scores(graph, places, after[turn]) if seat is None else seat[1][:, None]
         after[2, adds[turn] == 0] = 0
         worth = (after * ends).sum(axis=1)
     *shares, no_shut = worth[:, 0].clip(0, 1).tolist()
     return tuple(shares), no_shut if possible[0] == 0 else 1.0
+
+
+def _best_scores(graph: Graph, places: Array, paid: Array) -> Array:
+    """Many leads pay alike, and each kind is solved once. A random sum tells the kinds apart."""
+    kinds, distinct = pd.factorize(np.random.default_rng(0).random(len(paid)) @ paid)
+    one_of_each = np.zeros(len(distinct), dtype=int)
+    one_of_each[kinds] = np.arange(len(kinds))
+    return best_scores(graph, places, paid[:, one_of_each]).take(kinds, axis=1)
 
 
 def _too_large() -> limits.TooLarge:

@@ -70,6 +70,9 @@ class _Totals:
             return _Totals(lowest + np.flatnonzero(dense), dense[dense > 0])
         sums = np.add.outer(self.values, score.values).ravel()
         chances = np.outer(self.chances, score.chances).ravel()
+        if pairs and np.ptp(sums) < 4 * pairs:  # close enough together to be counted
+            dense = np.bincount(sums - sums[0], chances)
+            return _Totals(sums[0] + np.flatnonzero(dense), dense[dense > 0])
         values, places = np.unique(sums, return_inverse=True)
         return _Totals(values, np.bincount(places, chances))
 

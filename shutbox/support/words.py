@@ -1,7 +1,10 @@
 """Numbers and tiles as a reader should see them."""
 
+import html
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, SupportsFloat
 
@@ -76,10 +79,18 @@ def how_often(chance: SupportsFloat) -> str:
     return f"{percent(chance, 0)} of games"
 
 
-def titled(name: object) -> str:
-    """A code name in a reader's words: Lucky seven."""
-    text = NAMES.get(str(name), str(name).replace("_", " "))
-    return text[:1].upper() + text[1:]
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Puts a code name into a reader's words: Lucky seven. `own` has labels to use first."""
+
+    own: Mapping[str, str] = field(default_factory=dict)
+
+    def __call__(self, name: object) -> str:
+        text = {**NAMES, **self.own}.get(str(name), str(name).replace("_", " "))
+        return text[:1].upper() + text[1:]
+
+
+titled = Labels()
 
 
 def spaced(tiles: Iterable[int]) -> str:
@@ -150,3 +161,9 @@ def odds(chance: float) -> str:
 def cut_short(shown: int, total: int, things: str) -> str:
     """For a caption: that only the first few things are shown, if that is so."""
     return f"These are the first {shown} of the {total:,} {things}." if shown < total else ""
+
+
+def markdown(text: str) -> str:
+    """A user's `text`, escaped so that Markdown shows it as it is."""
+    plain = html.escape(text, quote=False).replace("\\", "&#92;").replace("\n", " ")
+    return re.sub(r"([`*\[\]|$~]|(?<![a-z0-9])_|_(?![a-z0-9]))", r"\\\1", plain)

@@ -74,7 +74,7 @@ def test_a_move_changes_only_where_no_one_move_is_best_against_every_score(tiles
 
 def test_the_gain_from_knowing_the_target_covers_every_score():
     duel = matches.against(Rules(6), "sum", True)
-    assert duel.index.tolist() == list(range(1, 22))
+    assert duel.index.tolist() == list(range(1, 21))
     expected = [matches.solved(Rules(6), 2, "sum", True).policy(1, [t]).value for t in duel.index]
     assert duel["share"].tolist() == pytest.approx(expected)
 

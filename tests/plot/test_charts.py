@@ -5,9 +5,12 @@ from functools import partial
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.text import Text
 from reader import layout_faults
 
-from shutbox import plot
+from shutbox import Rules, plot
+from shutbox.analysis.luck import example_games
 from shutbox.report import images
 
 
@@ -65,3 +68,25 @@ def test_a_series_a_mean_score_and_a_grid():
     svg = as_svg(plot.heat(grid, grid, color="#123456", title="Top", names="row {}".format))
     assert all(part in svg for part in ("#123456", "Top", "row 1"))
     plt.close("all")
+
+
+@pytest.mark.parametrize("style", ["dark", "mine.mplstyle"])
+def test_on_a_dark_page_shut_tiles_are_dim_and_words_are_light(style, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.mplstyle").write_text("figure.facecolor: black")
+    with plt.style.context(plot.look(style)):
+        ax = plot.boards(pd.DataFrame({"board": [(2,)], "note": ["words"]}), Rules(2), note="A")
+    plt.close(ax.figure)
+    shut, shut_number, opened, _ = (sum(p.get_facecolor()[:3]) for p in ax.patches)
+    assert shut < shut_number < opened and sum(to_rgb(ax.texts[-1].get_color())) > 2.5
+
+
+def test_a_title_lines_up_with_its_drawing_and_a_heading_parts_two_games():
+    with plt.style.context(plot.look()):
+        rows = example_games(Rules(4))
+        ax = plot.boards(rows, Rules(4), throw="Throw")
+        with images.finished(ax.figure, "Title"):
+            words = {t.get_text(): t.get_window_extent().x0 for t in ax.figure.findobj(Text)}
+    plt.close(ax.figure)
+    assert words["Title"] == pytest.approx(words["Throw"], abs=5)
+    assert sum(text.startswith("A game that is") for text in words) == 2

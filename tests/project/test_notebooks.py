@@ -39,7 +39,7 @@ BOXES = {
     "six tiles": ({"tiles": 6, "style": "paper"}, Rules(6)),
     "twelve tiles": ({"tiles": "12", "style": "slides"}, Rules(12)),
     "never one die": ({"one_die": "Never"}, Rules(one_die="never")),
-    "single": ({"move": "single"}, Rules(move="single")),
+    "single": ({"move": "single", "style": "dark"}, Rules(move="single")),
     "product": ({"move": "sum_or_product", "tiles": 7}, Rules(7, move="sum_or_product")),
     "own rule": ({"move": pairs_only, "one_die": "never"}, Rules(move=pairs_only, one_die="never")),
     "own die": ({"one_die": last_tile, "tiles": 7}, Rules(7, one_die=last_tile)),
@@ -283,6 +283,12 @@ def test_a_notebook_is_fit_to_teach_from(name):
         ("flip_game", "range(200)", "range(20)"),
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3), (1, 2)"),
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3, 4, 5, 6), (1, 2, 3)"),
+        ("matches", "small = Rules(4)", 'small = Rules(3, "1d6")'),
+        (
+            "strategies",
+            "searched, kept = Rules()",
+            'searched, kept = Rules.preset("unlucky_seven")',
+        ),
         ("matches", "box = Rules()", 'box = Rules(4, "1d6")'),
         ("evenings", '"sum"), 5', '"sum"), 2'),
     ],
@@ -298,7 +304,7 @@ def test_what_ties_or_is_absent_is_not_described():
     labels = boards.extremes(Rules(6, "1d6"))["label"]
     assert labels[0] == "1 open, all alike" and boards.extremes(Rules(6, "1d6"))["board"].is_unique
     assert boxes.key_to(pd.DataFrame([[0.5, 1e-4, 0]])) == "A k is a thousand."
-    outcomes = [label for label in luck.example_games(Rules())["label"] if label not in "Start"]
+    outcomes = [label for label in luck.example_games(Rules())["label"] if label]
     assert outcomes[0] == "Won" and outcomes[1].startswith("Lost: score")
 
     def doubles_lose(throw):

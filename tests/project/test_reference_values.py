@@ -3,13 +3,12 @@
 import csv
 import json
 from fractions import Fraction
-from itertools import combinations
 from pathlib import Path
 
 import pytest
-from reader import Reader
 
 from shutbox import Dice, Rules, evaluate, flip, match, race, series, solve, winnable
+from shutbox.analysis.races import tug_of_war
 
 ROWS = list(
     csv.DictReader(Path(__file__).with_name("reference_values.csv").read_text().splitlines())
@@ -20,14 +19,6 @@ OWN = {
     "faces": lambda board, moves, throw: throw if throw in moves else min(moves, key=len),
     "any_fewest": lambda board, moves: [m for m in moves if len(m) == min(map(len, moves))],
 }
-
-
-def tug_of_war(rules):
-    """The notebook's own loop, with a finer tolerance."""
-    reader = Reader("matches")
-    scope = {"combinations": combinations, "solve": solve, "Rules": Rules, "percent": str}
-    exec(reader.cells[reader.cell_with("def tug_of_war")].replace("1e-8", "1e-13"), scope)
-    return scope["tug_of_war"](rules)
 
 
 def compute(row, exact):

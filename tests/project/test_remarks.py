@@ -30,7 +30,7 @@ def remarks(notebook):
 
 def test_remarks_on_the_dice():
     counts = [len(moves(PUB, PUB.board, total)) for total in range(2, 13)]
-    assert counts == sorted(counts) and counts[0] < counts[-1]
+    assert counts == sorted(counts) and (counts[0], counts[-1]) == (1, 12)
     risk = boards.every_board(PUB).groupby("open")["risk"].mean()
     assert risk.is_monotonic_decreasing and risk[9] == 0
     assert len(boards.every_board(PUB)) == 510
@@ -38,7 +38,8 @@ def test_remarks_on_the_dice():
     lowest_tiles = boards.extremes(PUB)["board"].map(min)
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
     assert remarks(1) == [
-        "On the usual box, the higher the first total, the more ways there are to make it.",
+        "On the usual box, a higher first total never has fewer moves: a 2 has one, and a 12 has "
+        "twelve.",
         "On the usual box a full board is safe, and the risk climbs as the tiles go down: success"
         " is what makes the game dangerous. There are 510 boards to throw from. Nine tiles make "
         "512 sets, but one is the shut box, and no game can shut the 1 alone with two dice.",
@@ -69,13 +70,6 @@ def test_remarks_on_hindsight():
         "points.",
         "On the usual box a 9 is the best start, because it shuts the hardest tile and spends "
         "nothing else.",
-        "On the usual box, rebuilt with fewer tiles or more, hindsight improves as tiles are "
-        "added, up to six, and then falls. Why six? One die is allowed when no open tile is above"
-        " 6, so up to six tiles it is allowed from the very first throw. Every throw then comes "
-        "in two readings, the first die and the total, and each added tile gives one of them "
-        "another place to go. A seventh tile takes that choice away until it is shut. If that is "
-        "the reason, the peak should follow the number of sides, and should vanish if one die is "
-        "never allowed. It does both:",
     ]
 
 
@@ -114,9 +108,9 @@ def test_remarks_on_the_flip_game():
     alone = table("04_flip_game/hard_cards")["Turns as the last card"]
     assert alone[12] / turns["optimal"] == pytest.approx(0.8, abs=0.03)
     growth = table("04_flip_game/growth")
-    matched = growth["Dice to match"].dropna().loc[4:]
+    matched = growth["Dice that grow with the cards"].dropna().loc[4:]
     assert set((matched / (matched.index / 2) ** 2).round(1)) == {1.4}
-    assert growth["These dice"][6] < growth["These dice"][5]
+    assert growth["Always 2d6"][6] < growth["Always 2d6"][5]
     named = flip.card_chances()
     assert named.idxmax() == 6 and (named.loc[6:].diff().dropna() < 0).all()
     # Late in plain iteration, the error and the steps shrink at the rate that the bounds do.
@@ -135,10 +129,7 @@ def test_remarks_on_the_flip_game():
         "With twelve cards and fair dice it is all but perfect: its errors add up to less than a "
         "hundredth of a turn in a game.",
         "With twelve cards and fair dice, or the first few of those cards, the high ones do the "
-        "damage: from 7 on, each is harder to name than the one before. But six cards are quicker"
-        " than five. A card is a chore, and it is also a choice. With five, a 6 names nothing, so"
-        " it forces you to turn the other die's card, even back up. The sixth card is the easiest"
-        " of all to turn down, and it gives such throws a way out:",
+        "damage: from 7 on, each is harder to name than the one before.",
     ]
 
 
@@ -177,8 +168,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "On the usual box the first seat is always best, and its edge grows with the table: the "
         "later you sit, the likelier that somebody shuts the box before your turn comes.",
         "On the usual box it costs less than half a point of the pot.",
-        "On the usual box it does: the advice for shutting the box gives up less than half a "
-        "point of the races.",
+        "On the usual box, the advice for shutting the box gives up less than half a point of the "
+        "races.",
     ]
     assert remarks(7) == [
         "On the usual box, random play gives away nine points a game, and highest first a quarter"

@@ -12,12 +12,12 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from conftest import ROOT
+from conftest import ROOT, snapshot, write_notebook
 from reader import layout_faults
 from shutbox.words import summed
 
 from shutbox import Rules, plot, solve, survey
-from shutbox.report import latex
+from shutbox.report import fonts, images, latex
 from shutbox.report.notebook import Report
 from shutbox.report.tables import Export
 
@@ -205,3 +205,26 @@ def test_a_shown_figure_can_be_retitled_and_saved_again(tmp_path, monkeypatch):
         assert not layout_faults(ax.figure) and ax.figure.get_size_inches().tolist() == size
         report.figure("f", ax, "Mine", "C")
     assert file.read_text().count(">Mine<") == 1 and ">New<" not in file.read_text()
+
+
+@pytest.mark.parametrize(("given", "dots"), [({}, 72), ({"dpi": 150}, 150), ({"dpi": 40}, 40)])
+def test_a_style_files_resolution_holds_unless_dpi_is_given(cli, tmp_path, given, dots):
+    (tmp_path / "s.mplstyle").write_text("savefig.dpi: 72")
+    code = "from shutbox.report import draw, notebook\nreport = notebook.Report('own', globals())\n"
+    code += "report.figure('f', draw.canvas()[0], 'T', 'C', shown=False)"
+    write_notebook(tmp_path / "own.ipynb", "style = 'paper'\ndpi = 150\nformats = 'png'", code)
+    words = [word for pair in given.items() for word in ("-p", *pair)]
+    assert cli("run", "own.ipynb", "-p", "style", "s.mplstyle", *words, "--out", "A")[0] == 0
+    assert plt.imread(tmp_path / "A/figures/own/f.png").shape[1] == 7 * dots
+    assert cli("run", "-f", "A/run.json", "--out", "B")[0] == 0
+    assert snapshot(tmp_path / "A") == snapshot(tmp_path / "B")
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_letters_of_categories_are_known_before_a_pdf_is_drawn():
+    with plt.style.context(plot.look()):
+        figure, ax = plt.subplots()
+        ax.bar(["Łukasz", "小"], [1, 2])
+        with images.finished(figure, "T"):
+            assert fonts.pdf_settings(figure) == {} and images.missing_letters(figure) == "小"
+    plt.close(figure)

@@ -231,3 +231,32 @@ def test_an_output_that_a_page_cannot_show_is_named(cli, tmp_path):
     write_notebook(tmp_path / "own.ipynb", "n = 1", "display({'application/pdf': ''}, raw=True)")
     assert cli("run", "own.ipynb", "--out", "A")[0] == 0
     assert "cannot show application/pdf" in (tmp_path / "A" / "own.html").read_text()
+
+
+def test_copy_advises_a_command_that_runs_the_copies(cli, tmp_path):
+    advised = cli("copy", "dice")[1].split()[-1]
+    assert {notebook.path.parent for notebook in catalogue.find([advised])} == {tmp_path / "dice"}
+
+
+def test_an_attached_picture_is_shown_and_a_missing_one_is_named(cli, tmp_path):
+    text = (
+        '<img src="attachment:a b.png"> ![x](attachment:gone.png) <img src="attachment:lost.png">'
+    )
+    cell = nbformat.v4.new_markdown_cell(text, attachments={"a b.png": {"image/png": "QUJD"}})
+    write_notebook(tmp_path / "own.ipynb", "n = 1", cell)
+    assert cli("run", "own.ipynb", "--out", "A")[0] == 0
+    page = (tmp_path / "A" / "own.html").read_text("utf-8")
+    assert "base64,QUJD" in page and 'src="attachment' not in page
+    assert re.findall(r"picture (\S+) is not attached", page) == ["gone.png", "lost.png"]
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"), [([], True), (["tiles", 4], False), (["scoring", "count"], False)]
+)
+def test_a_remark_on_the_usual_box_stays_off_the_page_of_another(cli, tmp_path, words, kept):
+    prose = nbformat.v4.new_markdown_cell("Before\n\n> **On the usual box**, a\n> nine.\n\n> After")
+    code = "from shutbox.report.notebook import Report\nReport('own', globals()).finish()"
+    write_notebook(tmp_path / "own.ipynb", "tiles = 9\nscoring = 'sum'", prose, code)
+    assert cli("run", "own.ipynb", *(["-p", *words] if words else []), "--out", "A")[0] == 0
+    page = (tmp_path / "A" / "own.html").read_text("utf-8")
+    assert ("nine." in page) == kept and "Before" in page and "After" in page

@@ -21,6 +21,7 @@ from shutbox.run import site as pages
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 absent = not (CHROMIUM and find_spec("playwright")) and not os.environ.get("CI")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(absent, reason="needs Chromium and playwright")]
 
@@ -59,7 +60,10 @@ def fits(page):
 
 def tap(page, *ids):
     for name in ids:
+        address = page.url
         page.tap(f"#{name}")
+        if name == "undo":  # which may go Back, and that takes a moment
+            page.wait_for_function("was => location.href !== was && !goingBack", arg=address)
 
 
 def state(page):
@@ -169,6 +173,68 @@ def test_back_tiles_stand_behind_theirs_on_a_small_phone(page, tmp_path):
     assert "5b" in open_tiles(page) and "only be shut" in page.inner_text("#advice")
 
 
+@pytest.mark.parametrize("address", ["", "#open=1,2,4,5"])
+def test_the_dice_stay_where_they_are_and_a_slip_loses_no_throw(page, tmp_path, address):
+    page.goto(look_up(tmp_path, Rules(), "sum") + address)
+    place = page.locator("#die-1-1").bounding_box()
+    for face in "die-1-3", "die-2-4", "die-2-6", "die-1-6":
+        tap(page, face)
+        assert page.locator("#die-1-1").bounding_box() == place
+    tap(page, "again", "tile-9", "die-1-3", "tile-8", "die-2-4", "tile-9")
+    assert state(page) == "choosing" and "9 is already shut" in page.inner_text("#advice")
+    assert open_tiles(page) == "1 2 3 4 5 6 7"
+
+
+def test_back_after_undo_goes_further_back(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules()))
+    tap(page, "tile-9", "tile-8", "tile-7", "undo", "undo")
+    assert open_tiles(page) == "1 2 3 4 5 6 7 8"
+    page.go_back()
+    page.wait_for_selector("#tile-9[aria-pressed=true]")
+
+
+def test_a_run_about_scores_coaches_for_them_and_can_switch(cli, page, tmp_path):
+    assert cli("run", 7, "-p", "tiles", 4, "-p", "scoring", "count", "--out", "A")[0] == 0
+    page.goto((tmp_path / "A" / "what-to-shut.html").as_uri())
+    tap(page, "tile-4")
+    assert "average a count score" in page.inner_text("#state")
+    page.tap("text=Play to shut the box instead")
+    page.wait_for_selector("#state:has-text('you win')")
+    assert open_tiles(page) == "1 2 3"
+
+
+@pytest.mark.skipif(not FIREFOX and not os.environ.get("CI"), reason="needs Firefox")
+def test_a_game_in_firefox(tmp_path):
+    from marionette_driver import Wait
+    from marionette_driver.marionette import Marionette
+
+    options = {
+        "headless": True,
+        "port": 0,
+        "gecko_log": str(tmp_path / "log"),
+        "startup_timeout": 300,
+    }
+    firefox = Marionette(bin=os.path.realpath(FIREFOX), workspace=str(tmp_path), **options)
+    try:
+        firefox.start_session()
+        firefox.navigate(look_up(tmp_path, Rules(4, one_die="never")))
+
+        def click(*selectors):
+            for selector in selectors:
+                firefox.find_element("css selector", selector).click()
+            return firefox.find_element("id", "state").text
+
+        assert "The best move is 3+4" in click("#die-1-3", "#die-2-4")
+        assert "game is lost" in click("#moves .best", "#die-1-6", "#die-2-6")
+        click("#undo", "#undo", "#undo")
+        Wait(firefox, timeout=60).until(lambda _: "You threw 3+4" in click())
+        assert "You have shut the box" in click(
+            "#moves .best", "#die-1-1", "#die-2-2", "#moves .best"
+        )
+    finally:
+        firefox.cleanup()
+
+
 def test_a_turn_by_keyboard(site, page):
     page.goto((site / "what-to-shut.html").as_uri())
     for target in "die-1-4", "die-2-5", "move-510":
@@ -212,7 +278,13 @@ def test_a_notebook_on_a_phone(site, page):
     assert whole["x"] + whole["width"] <= 390 and whole["y"] + whole["height"] <= 800
     page.tap("#zoom")
     assert page.locator("dialog img").bounding_box()["width"] > 780
+    page.go_back()
+    page.wait_for_selector("dialog", state="hidden")
+    page.locator(".output img").first.tap()
     page.keyboard.press("Escape")
+    page.wait_for_function("!history.state")
+    assert page.url.endswith("03_strategies.html")
+    assert page.locator("text=to enlarge").count() == page.locator(".output img").count()
     assert page.locator("text=Download this figure").count() == page.locator(".output img").count()
     names = []
     for name in "03_strategies", "04_flip_game":

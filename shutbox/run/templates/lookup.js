@@ -13,6 +13,12 @@ const namesOf = (bits) => tiles.filter(([, bit]) => bit & bits).map(([name]) => 
 const diceWords = (n) => ({ 1: "one die", 2: "two dice" })[n] ?? `${n} dice`;
 const fresh = (board) => ({ board, count: box.boards[board][1][0][0], faces: [], picked: 0 });
 
+// A corrected board keeps the faces that were tapped, if it may throw that many dice.
+function withBoard({ count, faces }, board) {
+  const kept = faces.some(Boolean) && box.boards[board][1].some(([n]) => n === count);
+  return kept ? { board, count, faces, picked: 0 } : fresh(board);
+}
+
 function addressOf({ board, count, faces, picked }) {
   const parts = [`open=${namesOf(board)}`, `dice=${count}`];
   if (faces.some(Boolean)) parts.push(`throw=${faces.map((face) => face || "")}`);
@@ -52,8 +58,13 @@ function go(from, to) {
   draw();
 }
 
+// To take back a new board is to go Back, or Back would then lead to the future.
+let goingBack = false;
 function undo() {
+  if (goingBack) return;
   const earlier = [...history.state], address = earlier.pop();
+  goingBack = positionOf(address).board !== positionOf(location.hash).board;
+  if (goingBack) return history.back();
   history.replaceState(earlier, "", address);
   draw();
 }
@@ -75,9 +86,13 @@ function play(now, left, tap) {
 }
 
 function tapTile(now, { state, lefts, thrown }, name, bit, tap) {
-  if (state !== "choosing" || !(now.board & bit)) {
-    if (box.boards[now.board ^ bit]) go(now, fresh(now.board ^ bit));
+  if (state !== "choosing") {
+    if (box.boards[now.board ^ bit]) go(now, withBoard(now, now.board ^ bit));
     else $("advice").textContent = "A back tile can only be shut while the tile below it is shut.";
+    return;
+  }
+  if (!(now.board & bit)) {
+    $("advice").textContent = `Tile ${name} is already shut. To change the board, undo the throw.`;
     return;
   }
   const picked = now.picked ^ bit, fitting = lefts.filter((left) => !(left & picked));
@@ -121,10 +136,10 @@ function drawTiles(now, verdict) {
   }
 }
 
-function drawThrow(now, state) {
+function drawThrow(now) {
   const choices = box.boards[now.board][1];
   for (const [count, value] of choices.length > 1 ? choices : []) {
-    const words = state === "before" ? `Throw ${diceWords(count)}: ${value}` : `I threw ${diceWords(count)}`;
+    const words = `With ${diceWords(count)}: ${value}`;
     const change = () => go(now, { ...now, count, faces: now.faces.slice(0, count), picked: 0 });
     button($("counts"), `count-${count}`, words, count === now.count, change);
   }
@@ -174,13 +189,17 @@ function draw() {
   [$("state").textContent, $("advice").textContent] = WORDS[verdict.state](now, verdict);
   if (!read) $("advice").textContent = "That address is no position of this box, so here is a new game.";
   drawTiles(now, verdict);
-  if (verdict.state !== "won") drawThrow(now, verdict.state);
+  if (verdict.state !== "won") drawThrow(now);
   if (verdict.state === "choosing") drawMoves(now, verdict.lefts);
+  for (const link of document.querySelectorAll("a.aim")) link.hash = location.hash;
   $("undo").disabled = !history.state?.length;
   $("again").onclick = () => go(now, fresh(box.start));
   if (focused) ($(focused) && !$(focused).disabled ? $(focused) : $("throw").querySelector("button") ?? $("again")).focus({ preventScroll: true });
 }
 
 $("undo").onclick = undo;
-addEventListener("popstate", draw);
+addEventListener("popstate", () => {
+  goingBack = false;
+  draw();
+});
 draw();

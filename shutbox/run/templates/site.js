@@ -1,15 +1,19 @@
-// A figure opens whole on a tap, and can then be zoomed.
+// A figure opens whole on a tap, and can then be zoomed. It is a step in the history, so Back closes it.
 const viewer = document.querySelector("dialog"), zoom = document.getElementById("zoom");
 const setZoom = (on) => zoom.setAttribute("aria-pressed", viewer.classList.toggle("zoomed", on));
 viewer.addEventListener("click", (tap) => (tap.target === zoom ? setZoom() : viewer.close()));
+viewer.addEventListener("close", () => history.state?.enlarged && history.back());
+addEventListener("popstate", () => viewer.close());
 for (const image of document.querySelectorAll(".output img, figure img")) {
   const enlarge = () => {
     Object.assign(viewer.querySelector("img"), { src: image.src, alt: image.alt });
     setZoom(false);
     viewer.showModal();
+    history.pushState({ enlarged: true }, "");
   };
   Object.assign(image, { tabIndex: 0, onclick: enlarge });
   image.setAttribute("role", "button");
+  image.insertAdjacentHTML("afterend", '<small class="hint">Tap or click to enlarge</small>');
   image.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();

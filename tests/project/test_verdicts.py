@@ -1,0 +1,166 @@
+"""What a verdict names is what the table or the figure on its page shows, under any rules."""
+
+import re
+
+import matplotlib.style
+import pandas as pd
+import pytest
+from conftest import quick_and_slow
+from reader import Reader
+
+from shutbox import Rules, series
+from shutbox.analysis import bias, evenings, matches, races
+from shutbox.support.words import listed, ordinal
+
+SPREAD = [
+    {"tiles": 5},
+    {"tiles": 6, "preset": "thai"},
+    {"tiles": 6, "dice": "1d8"},
+    {"tiles": 5, "move": "any_operation"},
+    {"tiles": 7, "weights": [1, 1, 1, 1, 1, 4], "max_tiles": 2},
+    {"tiles": 3, "back_row": True},
+]
+spread = pytest.mark.parametrize("box", quick_and_slow(SPREAD, 1), ids=str)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with matplotlib.style.context("default"):
+        yield
+
+
+class Page:
+    """The cells of a notebook that hold some words: what they say, and the tables they save."""
+
+    def __init__(self, name, *words, **parameters):
+        self.reader = reader = Reader(name, games=200, formats="svg", **parameters)
+        self.prose = " ".join(reader.run(0, 1, *map(reader.cell_with, words)).split())
+
+    def table(self, name):
+        report = self.reader.scope["report"]
+        return pd.read_csv(report.folder / "data" / report.name / f"{name}.csv", index_col=0)
+
+
+def top(values):
+    return values.index[values > values.max() - 1e-10 * abs(values.max())].tolist()
+
+
+@pytest.mark.parametrize(
+    "terms",
+    quick_and_slow(
+        [
+            {"preset": "thai", "shut_pays": 2, "players": 3},
+            {"tiles": 6, "shut_wins": False},
+            *(box | {"shut_pays": 3, "players": 3} for box in SPREAD),
+            *(box | {"shut_pays": 2.5, "shut_wins": False, "scoring": "count"} for box in SPREAD),
+            *SPREAD,
+        ],
+        2,
+    ),
+    ids=str,
+)
+def test_the_best_seat_is_the_one_that_gains_most(terms):
+    page = Page("matches", "report.answer", "# Table stakes", **terms)
+    gains = page.table("stakes")[f"A shut box pays {terms.get('shut_pays', 1):g}"]
+    if gains.round(4).nunique() == 1:
+        assert "no seat has a noticeable edge" in page.prose
+        return
+    best, worst = (listed((ordinal(s - 1) for s in top(g)), "or") for g in (gains, -gains))
+    assert f"**the {best} seat is best**" in page.prose and f"the {worst} is worst" in page.prose
+    assert (f"mean gain of {gains.max():+.4f}" in page.prose) == ("shut_pays" in terms)
+    assert ("first go at shutting" in page.prose) == (
+        best == "first" and terms.get("shut_wins", True)
+    )
+
+
+@spread
+@pytest.mark.parametrize("ending", [{"rounds": 2}, {"out_at": 15}])
+def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
+    shares = []
+    for seats in "random,highest,sum", "sum,random,highest":
+        page = Page("evenings", "report.answer", seats=seats, **box, **ending)
+        shares.append(page.table("seats").set_index("Plays")["Share"])
+        named = re.search(r"\*\*([^*]+) does best\*\*", page.prose)[1].split(" or ")
+        assert named == top(shares[-1]) and "makes any legal move" in page.prose
+    pd.testing.assert_series_equal(*(each.sort_index() for each in shares))
+
+
+@spread
+def test_like_players_are_told_what_skill_is_worth(box):
+    page = Page("evenings", "report.answer", "# Figure and table skill", **box)
+    for share in page.table("skill").loc[5]:
+        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("Each takes")
+
+
+@spread
+def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
+    page = Page("winnability", "# Figure and table first_throw", **box)
+    if "left out" not in page.prose:
+        wins = page.table("first_throw")["Perfect play"]
+        assert f"better than {listed(top(wins)[:6], 'or')} (" in page.prose
+        assert f"worse than {listed(top(-wins)[:6], 'or')} (" in page.prose
+    page = Page("house_rules", "# Figure and table left_open", **box)
+    assert f"more often than the {top(page.table('left_open')['Left open'])[0]} " in page.prose
+    page = Page("flip_game", "# Figure and table hard_cards", cards=box["tiles"], flip_dice="2d4")
+    turns = page.table("hard_cards")["Turns as the last card"].round(6)
+    assert f"harder than {listed(top(turns), 'or')} (" in page.prose
+
+
+@spread
+def test_the_scores_that_stand(box):
+    page = Page("matches", "# Figure score_to_beat", "# Table score_to_beat", **box)
+    beaten = page.table("score_to_beat")["Playing solo"]
+    named = re.search(r"half of the time: \*\*(.*?)\*\*", page.prose)[1]
+    highest = max(map(int, re.findall(r"\d+", named)), default=0)
+    assert ((beaten <= 0.5 + 1e-12) == (beaten.index <= highest)).all()
+
+
+def test_your_flip_strategy_is_ranked_with_its_spread():
+    table = Page("flip_game", "def my_strategy", cards=8, flip_dice="2d4").table("strategies")
+    assert table.index[-1] == "yours" and table["Expected turns"].round(6).is_monotonic_increasing
+    assert table["Expected turns"]["yours"] == pytest.approx(64.8457143707)
+    assert table["Standard deviation"].gt(0).all()
+
+
+def test_perfect_play_means_one_thing():
+    cells = (
+        "report.answer",
+        "Figure win_chance",
+        "Table strategies",
+        "table advice",
+        "def my_strategy",
+    )
+    prose = Page("strategies", *cells, tiles=5, objective="count").prose
+    assert "erfect play" not in prose and "| Lowest mean count |" in prose
+    assert "erfect play" not in Page("matches", "report.answer", "# Table race", tiles=5).prose
+
+
+def test_a_score_that_no_game_leaves_is_no_target():
+    assert 45 not in matches.against(Rules(), "sum", True).index
+
+
+def test_the_tug_of_war_prints_no_error_and_no_endless_game():
+    assert races.tug_of_war(Rules(1)) == 1
+    with pytest.raises(ValueError, match="for ever"):
+        races.tug_of_war(
+            Rules([4, 5, 6], "3d2", "always", move="single")
+        )  # both stall, with one die
+
+
+def test_the_face_that_is_off_is_named_by_the_logs_own_header():
+    log = pd.DataFrame(
+        {"die_1": [1, 2, 3, 4, 5, 6] * 10, "die_2": [1, 2, 5, 5, 5, 6, 3, 4, 5, 5] * 6}
+    )
+    log.attrs["columns"] = {"die_1": "white", "die_2": "<Red>"}
+    tests = bias.dice_of(Rules(), log)
+    assert bias.oddest(log, tests).startswith("<Red>: the 5 comes up 50.0%")
+    assert "White: **no sign" in (words := bias.findings(log, tests)) and "&lt;Red&gt;" in words
+    assert bias.oddest(log, {"Die 1": tests["Die 1"]}).startswith("No die")
+
+
+def test_the_longest_evening_is_as_the_docs_say_and_nothing_long_is_added_unasked():
+    assert series(Rules(), ["highest", "random"], rounds=900).shares[0] == pytest.approx(1)
+    with pytest.raises(ValueError, match="too large"):
+        series(Rules(), ["highest", "random"], rounds=1000)
+    assert evenings.skill(Rules(5), "digits", 3)["rounds"].max() <= 20
