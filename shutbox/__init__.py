@@ -22,15 +22,15 @@ from .aliases import Finder
 if TYPE_CHECKING:
     from .analysis import exceptions as exceptions
     from .analysis import survey as survey
-    from .analysis.bias import fairness as fairness
     from .analysis.luck import review as review
+    from .analysis.pearson import fairness as fairness
     from .api import *  # noqa: F403
     from .logs.reading import read_log as read_log
 
 _BEYOND_THE_ENGINE = {
     "exceptions": ".analysis",
     "survey": ".analysis",
-    "fairness": ".analysis.bias",
+    "fairness": ".analysis.pearson",
     "read_log": ".logs.reading",
     "review": ".analysis.luck",
 }

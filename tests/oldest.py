@@ -21,6 +21,9 @@ with tempfile.TemporaryDirectory() as temporary:
 
     log = pd.read_csv(ROOT / "examples" / "games.csv", skiprows=1)
     log.to_excel(home / "games.xlsx", index=False)
+    (home / "blank.csv").write_text("Player,Die\n,3\n,4\n")
+    strict = "import shutbox, warnings; read = shutbox.read_log; warnings.simplefilter('error'); "
+    subprocess.run([python, "-c", strict + "read('blank.csv')"], cwd=home, check=True)
     run = ["run", "flip_game", "your_games", "-p", "log", "games.xlsx", "--out", "out"]
     subprocess.run([python, "-m", "shutbox", *run], cwd=home, check=True)
     found = {}

@@ -1,7 +1,5 @@
-"""Whether a die is fair: Pearson's test against equal faces."""
+"""What the tests of a log's dice show."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,116 +8,18 @@ import pandas as pd
 from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.table import Table
+from ..logs.columns import as_option, other_reading
 from ..logs.reading import dice_columns, place_of
 from ..solvers.best import solve
 from ..support import limits
-from ..support.checks import Seed, generator, quote, whole
 from ..support.results import Z95, Array, Estimate, steady
-from ..support.words import counted, markdown, percent
+from ..support.words import counted, dice_count, markdown, percent
 from .frames import chances
+from .pearson import ENOUGH
+from .pearson import Fairness as Fairness
+from .pearson import fairness as fairness
 
-ENOUGH = 5  # throws for each face, from which the chi-square curve is a good approximation
-EXACT_STEPS = 3 * 10**8  # beyond this, a p-value is approximated or, for few throws, sampled
-POOLED = "Dice pooled"
-
-
-@dataclass(frozen=True, repr=False)
-class Fairness:
-    """weights: the counts of the faces, ready for `Dice`.
-    p_value: the chance that a fair die strays at least this far.
-    method: how that was found: "exact" where that is quick, or else "chi-square" or "sampled".
-    """
-
-    weights: tuple[int, ...]
-    statistic: float
-    p_value: float
-    method: str
-
-    @property
-    def counts(self) -> "pd.Series[int]":
-        faces = pd.RangeIndex(1, len(self.weights) + 1, name="face")
-        return pd.Series(self.weights, faces, name="count")
-
-    def __repr__(self) -> str:
-        return (
-            f"<{counted(sum(self.weights), 'throw')}: chi-square {self.statistic:.5g}, "
-            f"p = {self.p_value:.2g} ({self.method})>"
-        )
-
-
-def fairness(
-    faces: Iterable[int] | None = None,
-    sides: int = 6,
-    *,
-    counts: Iterable[int] | None = None,
-    seed: Seed = 0,
-) -> Fairness:
-    """Pearson's test of one die. Returns a `Fairness`.
-
-    Parameters
-    ----------
-    faces, sides, counts
-        The faces that it showed and its number of sides, or else the count of each face.
-    seed
-        For the few cases whose p-value is sampled.
-
-    >>> round(fairness(counts=[3407, 3631, 3176, 2916, 3448, 3422]).statistic, 2)
-    94.19
-    """
-    from scipy import stats
-
-    if (faces is None) == (counts is None):
-        raise ValueError("Give either the faces that were thrown, or counts=[...] for each face.")
-    if counts is None:
-        counts = _count(faces, whole("sides", sides, most=limits.SIDES)).tolist()
-    seen = np.array([whole("A count", count, least=0, most=10**15) for count in counts])
-    whole("The number of faces", len(seen), least=2, most=limits.SIDES)
-    if not (throws := int(seen.sum())):
-        raise ValueError("There are no throws to test. Give at least one.")
-    statistic, p_value = stats.chisquare(seen)
-    method = "chi-square"
-    if len(seen) == 2:
-        p_value, method = 2 * stats.binom.cdf(seen.min(), throws, 0.5), "exact"
-    elif throws < ENOUGH * len(seen) or _steps(seen) <= EXACT_STEPS:
-        p_value, method = _small_sample(seen, seed)
-    return Fairness(tuple(seen.tolist()), float(statistic), min(float(p_value), 1.0), method)
-
-
-def _count(faces: Any, sides: int) -> Array:
-    if isinstance(faces, str | pd.DataFrame) or not isinstance(faces, Iterable):
-        raise ValueError(f"Give one die's faces as a list or a column, not {quote(faces)}.")
-    given = pd.Series(list(faces), dtype=object).dropna()
-    if len(wrong := given[~given.isin(range(1, sides + 1))]):
-        raise ValueError(f"A die with {sides} sides cannot show {quote(wrong.iloc[0])}. Set sides.")
-    return np.bincount(given.to_numpy(int), minlength=sides + 1)[1:]
-
-
-def _steps(seen: Array) -> int:
-    counts = seen.tolist()
-    return int(len(counts) * sum(counts) ** 2 * sum(count**2 for count in counts))
-
-
-def _small_sample(seen: Array, seed: Seed) -> tuple[float, str]:
-    """The statistic rises with the sum of the squared counts, so follow that sum face by face."""
-    from scipy import stats
-
-    throws, sides, reach = int(seen.sum()), len(seen), int(seen @ seen)
-    if _steps(seen) > EXACT_STEPS:
-        draws = generator(seed).multinomial(throws, [1 / sides] * sides, size=99_999)
-        return (((draws**2).sum(axis=1) >= reach).sum() + 1) / 100_000, "sampled"
-    # mass[throws left, sum of squares so far], for as long as that sum is below `reach`
-    mass, reached = np.zeros((throws + 1, reach)), 0.0
-    mass[throws, 0] = 1
-    for faces_left in range(sides, 0, -1):
-        counts = np.arange(throws + 1)
-        split = stats.binom.pmf(counts[:, None], counts, 1 / faces_left)
-        after = np.zeros_like(mass)
-        for count in counts.tolist():
-            moved, room = mass[count:] * split[count, count:, None], max(reach - count**2, 0)
-            after[: len(moved), reach - room :] += moved[:, :room]
-            reached += moved[:, room:].sum()
-        mass = after
-    return reached, "exact"
+POOLED, TOTALS = "Dice pooled", "The totals"
 
 
 def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
@@ -130,13 +30,59 @@ def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
         if len(wrong := faces[faces > sides]):
             raise ValueError(
                 f"{place_of(log, wrong.index.tolist()[0])}: a die with {sides} sides cannot show "
-                f"{wrong.iloc[0]}. Correct it, or name the dice, as in: -p dice 1d20."
+                f"{wrong.iloc[0]}. {_cure(rules, log)}"
             )
         if len(faces) and sides > 1:
             tests[column.replace("die_", "Die ")] = fairness(faces, sides)
     if len(tests) > 1 and in_order(log):
         return {POOLED: fairness(counts=np.sum([test.weights for test in tests.values()], axis=0))}
     return tests
+
+
+def _cure(rules: Rules, log: pd.DataFrame) -> str:
+    """What would read numbers that are too high for a die, if they are more than one slip."""
+    dice, heads = rules.dice, log.attrs.get("columns", {})
+    numbers = [n for column in dice_columns(log) for n in log[column].dropna().tolist()]
+    first = log["die_1"].dropna().tolist()
+    if "shut" in log and rules.dice_counts[1:]:  # where a total of 1 can be thrown
+        first = [n for n in first if n > 1]
+    role = (
+        other_reading(first, dice.count, dice.sides) if dice.count > 1 and "die_1" in heads else ""
+    )
+    alone = len(dice_columns(log)) == 1
+    if role and (
+        alone or ("shut" not in log and other_reading(numbers, dice.count, dice.sides) == role)
+    ):
+        others = {name: head for name, head in heads.items() if not name.startswith("die_")}
+        each = "" if alone else " a column at a time,"
+        option = as_option({role: heads["die_1"]} | others)
+        return (
+            f"These look like {role}s of {dice_count(dice.count)}. Read them{each} with: {option}."
+        )
+    if "shut" in log or sum(n > dice.sides for n in numbers) < 2:
+        return "Correct it."
+    sides = next(sides for sides in (4, 6, 8, 10, 12, 20, limits.SIDES) if sides >= max(numbers))
+    other = f"{len(dice_columns(log))}d{sides}"
+    try:
+        Table(rules.replace(dice=other))
+    except ValueError:
+        return "Correct it."
+    return f"Correct it, or name the dice, as in: -p dice {other}."
+
+
+def totals_of(rules: Rules, log: pd.DataFrame, reviewed: pd.DataFrame) -> dict[str, Fairness]:
+    """The test of a log's totals: of those that had to use all the dice, if its moves say which."""
+    totals, dice = log["total"], Dice(rules.dice.count, rules.dice.sides)
+    if len(reviewed) and rules.dice_counts[1:]:
+        table = Table(rules)
+        masks = {board: table.mask(board) for board in set(reviewed["board"])}
+        totals = totals[~table.allowed(np.array([masks[b] for b in reviewed["board"]]))[1]]
+    if len(wrong := totals[~totals.between(dice.count, dice.count * dice.sides)]):
+        raise ValueError(
+            f"{place_of(log, wrong.index.tolist()[0])}: {dice} cannot throw a total of "
+            f"{wrong.iloc[0]}. Correct it or, if one die was thrown, add the moves or leave it out."
+        )
+    return {TOTALS: fairness(totals, dice=dice)} if len(totals) and dice.sides > 1 else {}
 
 
 def in_order(log: pd.DataFrame) -> str:
@@ -158,6 +104,8 @@ def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
         f"{markdown(die_name(log, die))}: {verdict(test, short=True)}."
         for die, test in tests.items()
     )
+    if "total" in log and "shut" in log:
+        return f"Totals do not say how many dice were thrown, so that choice is not judged. {words}"
     if POOLED not in tests:
         return words
     return f"The {in_order(log)} face is written first, so the dice are tested as one. {words}"
@@ -173,12 +121,14 @@ def oddest(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
     """For a title: the face that is furthest off, of the die that the tests doubt most."""
     die = min(tests, key=lambda die: steady(tests[die].p_value))
     if steady(tests[die].p_value) >= 0.05:
+        if die == TOTALS:
+            return "The totals stray no further than those of fair dice might"
         return "No die strays further than a fair one might"
-    shares = tests[die].counts / tests[die].counts.sum()
-    face: Any = (shares - 1 / len(shares)).abs().round(12).idxmax()
+    shares, fair = tests[die].counts / tests[die].counts.sum(), tests[die].expected
+    face: Any = ((shares - fair) ** 2 / fair).round(12).idxmax()
     return (
         f"{die_name(log, die)}: the {face} comes up {percent(shares[face], 1)} of the time, where "
-        f"fair is {percent(1 / len(shares), 1)}"
+        f"fair is {percent(fair[face], 1)}"
     )
 
 
@@ -187,19 +137,22 @@ def p_values(log: pd.DataFrame, tests: dict[str, Fairness]) -> dict[str, float]:
     each = {
         die: tests.get(die.replace("die_", "Die "), tests.get(POOLED)) for die in dice_columns(log)
     }
+    each["totals"] = tests.get(TOTALS)
     return {f"p_{die}": test.p_value for die, test in each.items() if test}
 
 
 def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
     """How often each die of `tests`, as `examine` gives them, showed each face, with intervals."""
     if not tests:
-        raise limits.DoesNotApply("A die with one side cannot be unfair.")
+        raise limits.DoesNotApply(
+            "There is no throw to test: a die has one side, or may have been thrown alone."
+        )
     rows = [
-        (die, face, count, Estimate(count, sum(test.weights)))
+        (die, face, count, fair, Estimate(count, sum(test.weights)))
         for die, test in tests.items()
-        for face, count in enumerate(test.weights, 1)
+        for (face, fair), count in zip(test.expected.items(), test.weights, strict=True)
     ]
-    return chances(rows, "die", "face", "count")
+    return chances(rows, "die", "face", "count", "fair")
 
 
 def verdict(test: Fairness, short: bool = False) -> str:
@@ -209,6 +162,11 @@ def verdict(test: Fairness, short: bool = False) -> str:
     if short:
         return f"**{finding}**"
     chance = "less than 0.0001%" if p < 1e-6 else percent(p, 1)
+    if test.dice:
+        return (
+            f"**{finding}** in {counted(sum(test.weights), 'throw')}. The totals of fair dice "
+            f"stray this far {chance} of the time ({test.method} test)."
+        )
     return (
         f"**{finding}** in {counted(sum(test.weights), 'throw')}. A fair die strays this far "
         f"{chance} of the time ({test.method} test). These throws cannot rule out a face that "
@@ -220,6 +178,8 @@ def verdict(test: Fairness, short: bool = False) -> str:
 def win_chance(rules: Rules, tests: dict[str, Fairness]) -> tuple[float, float, float]:
     """The best win chance with the dice as counted, and its 95% interval by the delta method."""
     Table(rules).check_size("Trying these dice")
+    if TOTALS in tests or not tests:
+        raise limits.DoesNotApply("This log does not say how each die is loaded.")
     counts = [np.array(test.weights) for test in tests.values()]
     if len(counts) not in (1, rules.dice.count):
         raise limits.DoesNotApply(f"The log has {len(counts)} dice, and these rules {rules.dice}.")

@@ -5,10 +5,12 @@ With V the value of a board under best play, and Q that of throwing this many di
     luck  = value after the best move for this throw - Q
     skill = (Q - V) + (value after the move made - value after the best move)
 
-so over a finished game, result - V(full box) = sum of luck + sum of skill.
+so over a finished game, result - V(full box) = sum of luck + sum of skill. A log of totals does
+not say how many dice were thrown, so there Q is V.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from ..game.dice import Dice, Throw
+from ..game.labels import totals_suffice
 from ..game.reading import read_move, read_throw
 from ..game.rules import Rules
 from ..game.scoring import Scoring, scores
@@ -29,11 +32,12 @@ from ..solvers.simulation import next_boards
 from ..solvers.strategies import Strategy, as_policy
 from ..support.limits import DoesNotApply, Refused
 from ..support.results import shortfall
-from ..support.words import choice, listed, points, spaced, summed, titled
-from .bias import Fairness, dice_of
+from ..support.words import choice, counted, fixed, listed, points, spaced, summed, titled
+from .bias import Fairness, dice_of, totals_of
 from .caching import best_play
 
 _THROWS_ALONE = "This log has throws, but no column of moves, and so no games to review."
+LOSSES = "Write down the throw that ends a game too, with a dash for its tiles."
 SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}
 COLUMNS = ["player", "game", "board", "throw", "shut", "best", "luck", "skill"]
 
@@ -57,15 +61,20 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
     log
         A result of `read_log`. An impossible throw or an illegal move is an error.
     """
-    if not isinstance(log, pd.DataFrame) or not dice_columns(log):
+    if not isinstance(log, pd.DataFrame) or not (dice_columns(log) or "total" in log):
         raise ValueError("A review needs the result of read_log(path), with a column for each die.")
     if "shut" not in log:
         raise DoesNotApply(_THROWS_ALONE)
+    if not dice_columns(log) and not totals_suffice(Table(rules)):
+        raise Refused(
+            f"Under these rules ({rules}) the faces decide the moves, and this log has only their "
+            "totals. Record each die, or give the rules that were played."
+        )
     best = best_play(rules) if objective == "win" else solve(rules, objective)
     table, dice_at, moves_at = best.table, cache(best.dice_at), cache(best.moves_at)
 
     @cache
-    def price(bits: int, throw: Throw, shut: Move) -> tuple[Any, ...]:
+    def price(bits: int, throw: Throw | int, shut: Move) -> tuple[Any, ...]:
         board, moves = table.board(bits), moves_at(bits, read_throw(table, bits, throw))
         dice = dice_at(bits)
         if moves and not shut:
@@ -74,8 +83,9 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
         move = read_move(rules, board, throw, list(moves), shut) if shut else ()
         values = moves or {(): best.end_values(np.array([bits]))[0]}
         top = next(iter(values))
-        luck = float(values[top] - dice[len(throw)])
-        return board, throw, move, top, luck, shortfall(dice, len(throw)) + shortfall(values, move)
+        count = len(throw) if isinstance(throw, tuple) else next(iter(dice))
+        luck = float(values[top] - dice[count])
+        return board, throw, move, top, luck, shortfall(dice, count) + shortfall(values, move)
 
     boards: dict[tuple[Any, Any], int] = {}  # of each game so far; NO_MOVE once it is over
     numbers: dict[Any, int] = {}  # each player's game, where the log does not say
@@ -86,9 +96,16 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
             if (bits := boards.get((player, game), table.start)) == NO_MOVE:
                 raise ValueError(f"Game {game} of {player} is already over. Number the next one.")
             rows.append((player, game, *price(bits, throw, shut)))
-        except ValueError:
+        except ValueError as error:
+            if named is None and not _has_a_loss(log, player):
+                with suppress(ValueError):
+                    price(table.start, throw, shut)  # it would do as the start of a new game
+                    error = ValueError(
+                        f"the losing throws seem to be missing. {LOSSES} Or number the games. "
+                        f"As it stands: {error}"
+                    )
             with blaming(place_of(log, row)):
-                raise
+                raise error from None
         board, _, move, *_ = rows[-1][2:]
         boards[player, game] = NO_MOVE if move in ((), board) else bits ^ table.mask(move)
         if named is None and boards[player, game] == NO_MOVE:
@@ -96,9 +113,15 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
     return pd.DataFrame(rows, columns=COLUMNS, index=log.index)
 
 
+def _has_a_loss(log: pd.DataFrame, player: str) -> bool:
+    return any(who == player and not shut for _, who, _, _, shut in _rows(log))
+
+
 def _rows(log: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     faces = log[dice_columns(log)].astype(float).fillna(0).astype(int).to_numpy().tolist()
-    throws = [tuple(face for face in row if face) for row in faces]
+    throws: list[Any] = [tuple(face for face in row if face) for row in faces]
+    if not dice_columns(log):
+        throws = log["total"].astype(int).tolist()
     players = log["player"].tolist() if "player" in log else ["Player"] * len(log)
     named = log["game"].tolist() if "game" in log else [None] * len(log)
     return zip(log.index.tolist(), players, named, throws, map(tuple, log["shut"]), strict=True)
@@ -117,6 +140,51 @@ def games_in(reviewed: pd.DataFrame) -> pd.DataFrame:
     return parts[["luck", "skill"]].sum().assign(outcome=pd.Series(outcome, last.index))
 
 
+def lacking_losses(reviewed: pd.DataFrame) -> list[str]:
+    """The players who leave so many games unfinished that their finished ones are no fair sample.
+
+    That is at least two, and over a tenth. The last game of one who has recorded a loss was only
+    broken off. If the same holds of all the games together, it is every player who has one.
+    """
+    outcomes = games_in(reviewed)["outcome"].groupby("player", sort=False).agg(list)
+    dropped = outcomes.map(lambda each: each[: -1 if "lost" in each else None].count("unfinished"))
+    games = outcomes.map(len)
+    if dropped.sum() > max(1, games.sum() / 10):
+        return [
+            player for player in outcomes.index if dropped[player] or "lost" not in outcomes[player]
+        ]
+    return list(outcomes.index[(dropped > 1) & (dropped > games / 10)])
+
+
+def missing_losses(reviewed: pd.DataFrame) -> str:
+    """A warning in plain text, if any player's losses seem to be missing."""
+    lacking = len(reviewed) and lacking_losses(reviewed)
+    return f"The losses seem to be missing, so luck is not judged. {LOSSES}" if lacking else ""
+
+
+def summary(rules: Rules, reviewed: pd.DataFrame) -> tuple["pd.Series[float]", str]:
+    """The sums over all players and, in Markdown, what they come to; nothing for throws alone."""
+    if reviewed.empty:
+        return pd.Series(dtype=float), ""
+    total = standings(rules, reviewed)[
+        ["games", "unfinished", "won", "expected", "luck", "skill"]
+    ].sum()
+    skill = f"the players' choices made a difference of **{fixed(total.skill, 1, '+')}** wins"
+    if lacking_losses(reviewed):
+        return total.drop(["expected", "luck"]), (
+            f"**The losses seem to be missing**: {total.unfinished:,.0f} of the "
+            f"{total.games + total.unfinished:,.0f} games stop before their end. {LOSSES} Until "
+            "then there is no verdict on the players' luck as a whole, and the test of the dice "
+            f"lacks those throws too. The moves that were made can still be judged: {skill}."
+        )
+    return total, (
+        f"Of {counted(int(total.games), 'finished game')}, **{total.won:,.0f}** shut the box, "
+        f"where perfect play expects {fixed(total.expected, 1)}. Luck made a difference of "
+        f"**{fixed(total.luck, 1, '+')}** wins, and {skill}. "
+        f"Unfinished games: {total.unfinished:,.0f}."
+    )
+
+
 def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     """Each player's finished games, in wins, and the standard deviation (`spread`) of the luck."""
     each, spread = games_in(reviewed), _luck_variances(rules, reviewed)
@@ -132,6 +200,11 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     frame = frame.assign(expected=frame["games"] * best_play(rules).value, verdict=verdicts)
     judged = ["luck", "skill", "spread", "z", "expected", "verdict"]
     frame[judged] = frame[judged].where(frame["games"] > 0, axis=0)  # or there is nothing to judge
+    lacking = lacking_losses(reviewed)
+    frame.loc[lacking, judged] = np.nan
+    frame.loc[lacking, "skill"] = (
+        each["skill"].groupby("player").sum()[lacking]
+    )  # of every move made
     return frame
 
 
@@ -143,7 +216,9 @@ def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
     offers = range(len(table.offers))
     after = np.array([best.values(table.after(boards, o)).max(axis=0) for o in offers]).clip(0)
     variances = (table.chances @ after**2 - (table.chances @ after) ** 2).clip(0)
-    rows = [rules.dice_counts.index(len(throw)) for throw in reviewed["throw"]]
+    rows: Any = best.policy.dice(boards)[where]
+    if isinstance(reviewed["throw"].iloc[0], tuple):
+        rows = [rules.dice_counts.index(len(throw)) for throw in reviewed["throw"]]
     return pd.Series(variances[rows, where], reviewed.index)
 
 
@@ -160,10 +235,14 @@ def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFra
         board, throw = slip["board"], slip["throw"]
         dice = best.dice_at(best.table.mask(board))
         made, better, move = slip["shut"], slip["best"], slip["best"]
-        if shortfall(dice, len(throw)) < slip["skill"] / 2:  # the number of dice cost most
+        if (
+            isinstance(throw, tuple) and shortfall(dice, len(throw)) < slip["skill"] / 2
+        ):  # the number of dice cost most
             made, better, move = len(throw), next(iter(dice)), ()
         name = slip["player"] if len(slip["player"]) < 15 else f"{slip['player'][:13]}…"
         note = f"{choice(made)} (−{points(-slip['skill'])})"
+        if not isinstance(throw, tuple):  # a total, which is not drawn as dice
+            throw = str(throw)
         rows.append((name, throw, board, slip["shut"], note))
         rows.append(("", (), board, move, f"better: {choice(better)}"))
     return pd.DataFrame(rows, columns=["label", "throw", "board", "move", "note"])
@@ -201,7 +280,9 @@ def check_recorded(rules: Rules, log: pd.DataFrame) -> None:
 def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
     """The test of each die, and the review of the games, which is empty for throws alone."""
     check_recorded(rules, log)
-    return dice_of(rules, log), review(rules, log) if "shut" in log else pd.DataFrame()
+    tests = dice_of(rules, log)  # first, since it knows the cure for numbers that are no faces
+    reviewed = review(rules, log) if "shut" in log else pd.DataFrame()
+    return totals_of(rules, log, reviewed) if "total" in log else tests, reviewed
 
 
 def simulated_log(

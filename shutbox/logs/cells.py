@@ -1,4 +1,4 @@
-"""One cell of a log: a face, or the tiles that were shut."""
+"""One cell of a log: a face, a total, a throw, or the tiles that were shut."""
 
 import re
 import unicodedata
@@ -11,6 +11,9 @@ from ..support import limits
 from ..support.checks import quote
 
 _NOTHING = r"|[-–—/x]|0([.,]0+)?|#?n/?a|none|nan|null"
+_NUMBER = r"(?i)one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+UNCALCULATED = "\0"  # stands for a formula that has no stored value
+DITTO = {'"', '""', "''", "“", "”", "„", "〃", "″", "ditto", "Ditto"}
 
 
 class AtLine(ValueError):
@@ -35,6 +38,43 @@ def face_in(text: str) -> int | None:
     if not 1 <= (face := whole_in(text) or 0) <= limits.SIDES:
         raise ValueError(f"{quote(text)} is no face of a die. Write one face in each die's column.")
     return face
+
+
+@lru_cache(maxsize=2**12)
+def total_in(text: str) -> int | None:
+    if text.lower() != "x" and re.fullmatch(_NOTHING, text.lower()):
+        return None
+    if not 1 <= (total := whole_in(text) or 0) <= limits.DICE * limits.SIDES:
+        raise ValueError(f"{quote(text)} is no total of a throw. Write one whole number.")
+    return total
+
+
+@lru_cache(maxsize=2**12)
+def throw_in(text: str, digits: bool = False) -> tuple[int, ...]:
+    """The faces in "6 6", "3+4", "3-4" or "3, 4"; and with `digits`, in "34"."""
+    plain = unicodedata.normalize("NFKC", text).strip("'()[] ")
+    if plain.lower() != "x" and re.fullmatch(_NOTHING, plain.lower()):
+        return ()
+    words = re.split(r"(?:[\s,;+&–-]|and)+", plain)
+    words = list(plain) if digits and len(words) == 1 else words
+    faces = tuple(whole_in(word) or 0 for word in words)
+    if len(faces) > limits.DICE or not all(1 <= face <= limits.SIDES for face in faces):
+        date = " A spreadsheet may have made a date of it." if re.match(r"\d{4}-", plain) else ""
+        raise ValueError(f"{quote(text)} is no throw.{date} Write its faces as 3 4 or 3+4.")
+    return faces
+
+
+@lru_cache(maxsize=2**12)
+def is_number(text: str) -> bool:
+    """Whether a cell could be part of a throw: a whole number, or faces such as 3+4."""
+    several = re.fullmatch(r"\d\d?(\s*[ ,+-]\s*\d\d?)+", text)
+    return text == UNCALCULATED or bool(several) or whole_in(text) is not None
+
+
+def is_words(text: str) -> bool:
+    """Whether a cell is plainly a note, and no slip for a number."""
+    lettered = re.search(r"[^\W\d_]{3}", text) and not re.fullmatch(_NUMBER, text)
+    return bool(lettered) and not re.match(r"#[A-Z/0]+[!?]|ditto$", text, re.I)
 
 
 @lru_cache(maxsize=2**12)
@@ -63,7 +103,7 @@ def mostly(read: Callable[[str], object], cells: list[str]) -> bool:
     found = faults = 0
     for text in cells:
         try:
-            found += bool(read(text))
+            found += text == UNCALCULATED or bool(read(text))
         except ValueError:
             faults += 1
     return found >= max(faults, 1)

@@ -1,24 +1,26 @@
-"""Which column of a log has which role: `die_1`, `die_2`, ..., `player`, `game` and `shut`.
+"""Which column of a log has which role: the dice, `player`, `game` and `shut`.
+
+The dice are `die_1`, `die_2` and so on; or their `total`; or the `throw`, all faces in one cell.
 
 A header proposes a role by its words, and the cells under it must bear that out. The user's own
-`columns` come first. Where a doubt remains, the error shows how to give them.
+`columns` come first. Where a doubt remains, it is raised with ways to settle it.
 """
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .cells import face_in, mostly, tiles_in, whole_in
+from .cells import UNCALCULATED, face_in, mostly, throw_in, tiles_in, total_in, whole_in
 
 Named = dict[str, str | None]  # a header for each role; None for "there is no such column"
 Columns = Mapping[str, str | None] | str | None
 
-ROLE = r"die[ _-]?[1-9]\d?|player|game|shut"
+ROLE = r"die[ _-]?[1-9]\d?|total|throw|player|game|shut"
 SUMMARY = {
     "total",
     "totals",
@@ -32,10 +34,13 @@ SUMMARY = {
     "count",
 }
 SUMMARY |= {"min", "max", "minimum", "maximum", "range", "sd", "std", "stdev", "variance"}
+_FILLERS = {"grand", "of", "all", "the", "standard", "deviation"}
+_FILLERS |= {"roll", "rolls", "throw", "throws"}
 _COUNT = {"count", "counts", "tally", "freq", "frequency", "times", "occurrences"}
 _FACE = {"face", "faces", "side", "sides", "value", "values", "pips", "spots", "result", "outcome"}
 _SERIAL = {"id", "no", "nr", "num", "number", "index", "#"}
 _THROW = {"roll", "rolls", "rolled", "throw", "throws", "toss", "d"}
+_TOTAL = {"total", "totals", "sum", "dice", "of", "the", "both", "two", "thrown"}
 _PLAYER = {"player", "players", "student", "pupil", "name", "who", "child", "person", "team"}
 # These take their role whatever lies under them.
 _PLAIN = {
@@ -55,6 +60,7 @@ class Column(NamedTuple):
     head: str
     label: str  # its header or, if that is missing or repeated, its letter
     cells: list[str]  # the first few hundred
+    parts: tuple[str, ...] = ()  # of a header in two rows
 
     @property
     def words(self) -> list[str]:
@@ -82,8 +88,17 @@ class Column(NamedTuple):
     @property
     def counts_up(self) -> bool:
         """Whether it runs 1, 2, 3, 4 and so on."""
-        numbers = [n for n in map(whole_in, self.cells) if n is not None]
-        return len(numbers) >= 4 and numbers == list(range(1, len(numbers) + 1))
+        return len(self.numbers) >= 4 and self.numbers == list(range(1, len(self.numbers) + 1))
+
+    @property
+    def numbers(self) -> list[int]:
+        return [n for n in map(whole_in, self.cells) if n is not None]
+
+    @property
+    def holds_throws(self) -> bool:
+        """Whether most of its cells can be read as throws, and some have several faces."""
+        several = any(mostly(throw_in, [c]) and not mostly(total_in, [c]) for c in self.cells)
+        return several and mostly(throw_in, self.cells)
 
     @property
     def holds_faces(self) -> bool:
@@ -106,8 +121,8 @@ def read_columns(columns: object) -> Named:
     for given, head in pairs:
         if not re.fullmatch(ROLE, role := str(given).strip().lower()):
             raise ValueError(
-                f"columns has no role {quote(given)}. Choose from die_1, die_2, ..., player, "
-                "game and shut."
+                f"columns has no role {quote(given)}. Choose from die_1, die_2, ..., total, "
+                "throw, player, game and shut."
             )
         if (role := re.sub(r"^die\D?", "die_", role)) in named:
             raise ValueError(f"columns names {role} twice. Keep one.")
@@ -115,7 +130,46 @@ def read_columns(columns: object) -> Named:
     dice = {role for role, head in named.items() if role.startswith("die_") and head}
     if dice != {f"die_{n + 1}" for n in range(len(dice))} or len(dice) > limits.DICE:
         raise ValueError(f"Number the dice in columns from die_1 up, with no gap: {example}.")
+    if bool(dice) + bool(named.get("total")) + bool(named.get("throw")) > 1:
+        raise ValueError("columns may name the dice, or total, or throw. Keep one of the three.")
     return named
+
+
+def is_dice(role: str) -> bool:
+    return role.startswith("die_") or role in ("total", "throw")
+
+
+class Doubt(ValueError):
+    """The file can be read in several ways. `ways` may be what was meant, the likeliest first."""
+
+    def __init__(self, words: str, columns: list[Column], ways: Iterable[Named]):
+        labels = [quote(column.label) for column in columns]
+        headers = listed(labels if len(labels) <= 30 else [*labels[:30], "more"])
+        kind = "headers" if any(column.head for column in columns) else "columns"
+        super().__init__(f"{words}. Its {kind} are {headers}.")
+        self.ways = list(ways)
+
+
+def as_option(named: Mapping[str, str | None]) -> str:
+    """For a message: how to give these columns."""
+    line = ", ".join(f"{role}: {head or 'none'}" for role, head in named.items())
+    typed = shlex.quote(line) if re.search(r'["$`\\!]', line) else f'"{line}"'
+    return f"-p columns {typed} (in Python or a notebook: columns={line!r})"
+
+
+def other_reading(numbers: list[int], count: int = 2, sides: int = 6) -> str:
+    """Returns "throw" or "total" if numbers that are too high for a die look like those."""
+    faces = set("123456789"[:sides])
+    if max(numbers, default=0) <= sides:
+        return ""
+    digits = all(set(str(n)) <= faces and len(str(n)) in (1, count) for n in numbers)
+    if digits and 2 * sum(n > count * sides for n in numbers) > len(numbers):
+        return "throw"
+    return "total" if all(count <= n <= count * sides for n in numbers) else ""
+
+
+def as_dice(dice: Iterable[Column]) -> Named:
+    return {f"die_{number}": die.label for number, die in enumerate(dice, 1)}
 
 
 def alike(text: str) -> str:
@@ -125,36 +179,94 @@ def alike(text: str) -> str:
 
 def proposes(head: str) -> bool:
     """Whether a header speaks of any role."""
-    return not (_PLAYER | _THROW | {"die", "dice", "game", "shut"}).isdisjoint(words_of(head))
+    return not (_PLAYER | _THROW | {"die", "dice", "total", "sum", "game", "shut"}).isdisjoint(
+        words_of(head)
+    )
 
 
-def roles_of(columns: list[Column], named: Named) -> dict[str, Column]:
-    """The column of each role that the log has, dice first."""
+def roles_of(
+    columns: list[Column], named: Named, dice: list[Column] | None = None
+) -> dict[str, Column]:
+    """The column of each role that the log has, dice first. `dice` are those of bare numbers."""
     given = {role: _headed(columns, role, head) for role, head in named.items() if head}
     if len({column.place for column in given.values()}) < len(given):
         raise ValueError("columns gives one header two roles. Give each role its own.")
     free = [column for column in columns if column not in given.values()]
-    dice = [given[role] for role in sorted(given, key=lambda r: (len(r), r)) if "_" in role]
-    dice = dice or _dice(free, columns)
-    roles = {f"die_{number}": column for number, column in enumerate(dice, 1)}
+    roles = {
+        role: given[role] for role in sorted(given, key=lambda r: (len(r), r)) if is_dice(role)
+    }
+    found_here = not roles
+    roles = roles or _numbered(dice or []) or _throws(free, columns, named)
+    dice = list(roles.values())
     for role in _PLAIN:
         free = [column for column in free if column not in roles.values()]
         found = _candidates(role, free, dice) if role not in named else []
         if len(found) > 1:
             which = listed((quote(column.label) for column in found), "or")
-            raise in_doubt(f"{which} could be the column for {role}", columns, {role: found[0]})
+            ways: list[Named] = [{role: column.label} for column in found]
+            raise Doubt(f"{which} could be the column for {role}", columns, ways)
         if role in given or found:
             roles[role] = given.get(role) or found[0]
-    if "die_1" not in given and "shut" not in roles:
+    if found_here and "shut" not in roles:
         _check_no_tally([column for column in free if column not in dice], dice)
     return roles
 
 
+def _numbered(dice: list[Column]) -> dict[str, Column]:
+    return {f"die_{number}": die for number, die in enumerate(dice, 1)}
+
+
 def _headed(columns: list[Column], role: str, head: str) -> Column:
-    for column in columns:
-        if alike(head) in (alike(column.label), alike(letter(column.place))):
-            return column
-    raise in_doubt(f"it has no single column headed {quote(head)}, for {role}", columns)
+    for names in (lambda c: (c.label, letter(c.place))), (lambda c: c.parts):
+        for column in columns:
+            if alike(head) in map(alike, names(column)):
+                return column
+    raise Doubt(f"it has no single column headed {quote(head)}, for {role}", columns, [])
+
+
+def _throws(free: list[Column], every: list[Column], named: Named) -> dict[str, Column]:
+    """A column for each die or, failing that, one of whole throws or of totals."""
+    wholes = [
+        c for c in free if c.says(_THROW | {"die", "dice"}) and not c.derived and c.holds_throws
+    ]
+    totals = [c for c in free if c.says({"total", "totals", "sum"}) and mostly(total_in, c.cells)]
+    totals = [c for c in totals if set(c.words) <= _THROW | _TOTAL]
+    dice = _dice([column for column in free if column not in wholes], every)
+    if (wholes or totals) and len(dice) == 1 and _only_counts(dice[0]):
+        dice = []
+    for role, found in ("throw", wholes), ("total", totals):
+        if found and not dice and role not in named:
+            if found[1:]:
+                raise Doubt(
+                    f"several columns could hold the {role}",
+                    every,
+                    ({role: c.label} for c in found),
+                )
+            return {role: found[0]}
+    if dice:
+        return _numbered(dice)
+    numeric = [c for c in free if c.holds_faces or c.holds_throws]
+    if any(column.says(_COUNT) for column in numeric) and len(numeric) > 1:
+        raise tally(numeric)
+    likely = [c for c in numeric if not (c.derived or c.serial or c.counts_up)]
+    likely = [c for c in likely if not c.says(_PLAYER | {"game", "shut"})]
+    kinds = {"throw" if c.holds_throws else other_reading(c.numbers) for c in likely[:2]}
+    if kinds in ({"total"}, {"throw"}):
+        [role] = kinds
+        each = ", and a log has one in each row, so read a column at a time" if likely[1:] else ""
+        raise Doubt(
+            f"its numbers look like {role}s of two dice{each}", every, [{role: likely[0].label}]
+        )
+    raise Doubt(
+        "it is not clear which columns are the dice", every, [as_dice(likely[:2])] if likely else []
+    )
+
+
+def _only_counts(column: Column) -> bool:
+    """Whether a column numbers the throws of each game, or says how many dice were thrown."""
+    pairs = pairwise([0, *column.numbers])
+    counting = len(column.numbers) > 1 and all(b in (1, a + 1) for a, b in pairs)
+    return counting or (column.says({"dice"}) and set(column.numbers) <= {1, 2})
 
 
 def letter(place: int) -> str:
@@ -166,29 +278,34 @@ def letter(place: int) -> str:
 def _dice(free: list[Column], every: list[Column]) -> list[Column]:
     numeric = [column for column in free if column.holds_faces]
     spoken = [c for c in free if not c.derived and (not c.serial or numeric == [c])]
+    spoken = [c for c in spoken if not re.fullmatch(r"(?i)[2-9] ?d ?\d+", c.head)]  # 2d6 is no die
     dice = _bearing_out([column for column in spoken if column.says({"die", "dice"})])
     if not dice:  # "Roll 1" is a die, but a bare "Roll" may only count the throws
         dice = _bearing_out([c for c in spoken if c.says(_THROW) and len(c.words) < 4])
         rivals = [c for c in spoken if c in numeric and not (proposes(c.head) or c.counts_up)]
         dice = [] if rivals and any(die.number is None for die in dice) else dice
-    if not dice:
-        if any(column.says(_COUNT) for column in numeric) and len(numeric) > 1:
-            raise tally()
-        raise in_doubt("it is not clear which columns are the dice", every)
     if len(dice) == 1 and dice[0].words[-1] in ("dice", "rolls"):  # one header over several
         for column in every[every.index(dice[0]) + 1 :]:
             if column.head or column not in numeric or _follows_from(column, dice):
                 break
             dice.append(column)
-        return dice
+    if len(dice) == 1 and dice[0].says({"dice", "rolls", "throws"}) and dice[0].words[1:]:
+        beside = [c for c in spoken if c.place == dice[0].place + 1 and c in numeric]
+        if beside and not (
+            beside[0].counts_up or beside[0].says(_PLAYER | _FACE | {"game", "shut"})
+        ):
+            words = f"{quote(beside[0].label)} may or may not be a die"  # as under a title
+            raise Doubt(words, every, [as_dice(dice + beside)])
     numbered = [die for die in dice if die.number is not None]
     if len(numbered) > 1:  # then "Dice thrown" is about them, and not one of them
         about = [die for die in dice if die.number is None and die.says({"dice"})]
         dice = [die for die in dice if die not in about]
         if not all(_follows_from(column, dice) for column in about):
-            raise in_doubt(f"{quote(about[0].label)} may or may not be a die", every, dice=dice)
+            raise Doubt(f"{quote(about[0].label)} may or may not be a die", every, [as_dice(dice)])
     if len({alike(die.head) for die in numbered}) < len(numbered) or len(dice) > limits.DICE:
-        raise in_doubt("its dice are headed alike, or are too many for one throw", every)
+        raise Doubt(
+            "its dice are headed alike, or are too many for one throw", every, [as_dice(dice[:2])]
+        )
     return sorted(dice, key=lambda die: die.number or 0) if dice == numbered else dice
 
 
@@ -208,7 +325,15 @@ def _bearing_out(proposed: list[Column]) -> list[Column]:
 
 def _faces(dice: list[Column]) -> list[list[int]]:
     rows = zip(*(die.cells for die in dice), strict=True)
-    return [[face for face in map(whole_in, row) if face] for row in rows]
+    return [
+        [
+            f
+            for cell in row
+            if mostly(throw_in, [cell]) and cell != UNCALCULATED
+            for f in throw_in(cell)
+        ]
+        for row in rows
+    ]
 
 
 def _follows_from(column: Column, dice: list[Column]) -> bool:
@@ -257,37 +382,32 @@ def _check_no_tally(others: list[Column], dice: list[Column]) -> None:
         b.place - a.place == 1 for a, b in pairwise(others) if b in counts and any(a.cells)
     )
     if counts and not (faces or beside) and len(set(throws)) == len(throws):
-        raise tally()
+        raise tally([*dice, *counts])
     if not counts and any(column.counts_up for column in faces):
-        raise tally()
+        raise tally([*faces, *dice])
 
 
-def tally() -> ValueError:
+def tallied(numbers: list[int]) -> str:
+    """The dice whose every total these numbers are, in order, as 2 to 12 are of "2d6"; or ""."""
+    if len(numbers) < 4 or not numbers[0] or numbers != list(range(numbers[0], numbers[-1] + 1)):
+        return ""
+    sides, rest = divmod(numbers[-1], numbers[0])
+    return "" if rest or (numbers[0] > 1 and sides < 4) else f"{numbers[0]}d{sides}"
+
+
+def tally(columns: list[Column]) -> ValueError:
+    """The error for a tally, with the call that tests it if its first two columns are whole."""
+    kinds, counts = ([*(column.numbers for column in columns), []])[:2]
+    dice = tallied(kinds) if len(kinds) == len(counts) else ""
+    totals = dice and kinds[0] > 1
+    call = f"counts={counts if dice else '[...]'}" + (f', dice="{dice}"' if totals else "")
     return ValueError(
-        "it looks like a tally of faces, not a row for each throw. List the throws or, in Python, "
-        "use fairness(counts=[...])."
+        f"it looks like a tally of {'totals' if totals else 'faces'}, not a row for each throw. "
+        f"List the throws or, in Python, use fairness({call})."
     )
 
 
-def in_doubt(
-    doubt: str,
-    columns: list[Column],
-    roles: Mapping[str, Column] | None = None,
-    dice: list[Column] | None = None,
-) -> ValueError:
-    """An error that lists the headers, with a `columns` line to paste and correct."""
-    if not roles:
-        likely = [
-            c for c in columns if c.holds_faces and not (c.derived or c.serial or c.counts_up)
-        ]
-        likely = [c for c in likely if not c.says(_PLAYER | {"game", "shut"})]
-        roles = {f"die_{n}": die for n, die in enumerate(dice or likely[:2] or columns[:1], 1)}
-    line = ", ".join(f"{role}: {column.label}" for role, column in roles.items())
-    typed = shlex.quote(line) if re.search(r'["$`\\!]', line) else f'"{line}"'
-    headers = listed(
-        [quote(column.label) for column in columns[:30]] + ["more"] * (len(columns) > 30)
-    )
-    return ValueError(
-        f"{doubt}. Its headers are {headers}. Say which is which, as in: -p columns {typed} "
-        f"(in Python or a notebook: columns={line!r})."
-    )
+def is_summary(label: str) -> bool:
+    """Whether a cell labels its row as a total, a mean or the like."""
+    words = set(words_of(label))
+    return bool(words - _FILLERS or "deviation" in words) and words <= SUMMARY | _FILLERS

@@ -1,64 +1,38 @@
-"""Where a file keeps its throws: on which sheet, under which header, and in which rows."""
+"""Where a file keeps its throws: on which sheet, under which header, and in which columns."""
 
 from collections import Counter
-from itertools import islice, takewhile
+from dataclasses import replace
+from itertools import islice, pairwise, takewhile, zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .cells import AtLine, mostly, tiles_in, whole_in
+from .cells import AtLine, face_in, is_number, mostly, whole_in
 from .columns import (
-    SUMMARY,
     Column,
     Columns,
+    Doubt,
     Named,
     alike,
+    as_dice,
+    as_option,
+    is_dice,
+    is_summary,
     letter,
     proposes,
     read_columns,
     roles_of,
+    tallied,
     tally,
-    words_of,
 )
-from .sheets import Rows, Sheet, is_remark, read_sheets, too_large
+from .rows import Layout, sort_rows
+from .sheets import Sheet, is_remark, read_sheets, too_large
 
 TOP = 100  # rows in which the header is looked for
 SAMPLE = 300  # rows by which a column is judged
-_FILLERS = {
-    "grand",
-    "of",
-    "all",
-    "the",
-    "rolls",
-    "throws",
-    "roll",
-    "throw",
-    "standard",
-    "deviation",
-}
-
-
-class Layout(NamedTuple):
-    sheet: Sheet
-    header: int | None  # its line; bare numbers have none
-    columns: list[Column]  # all that hold anything
-    roles: dict[str, Column]
-    rows: Rows  # those that may be throws
-    other_sheets: tuple[str, ...] = ()
-
-    @property
-    def dice(self) -> list[Column]:
-        return [column for role, column in self.roles.items() if role.startswith("die_")]
-
-    def cells(self, column: Column) -> list[str]:
-        place = column.place
-        return [row[place] if place < len(row) else "" for row in self.rows.values()]
-
-
-def cell(row: list[str], column: Column) -> str:
-    return row[column.place] if column.place < len(row) else ""
+_ALONE = {"total", "totals", "sum", "dice total"}  # headers that a lone column may have
+_OVER = {"dice", "die", "throw", "throws", "roll", "rolls", "faces"}  # and that may span several
 
 
 def layout_of(path: Path, columns: Columns = None, sheet: str | None = None) -> Layout:
@@ -68,7 +42,7 @@ def layout_of(path: Path, columns: Columns = None, sheet: str | None = None) -> 
     layout = _choose(sheets if sheet is None else [_sheet_named(sheets, str(sheet))], named)
     if len(layout.rows) > limits.LOG_THROWS:
         raise too_large(f"{len(layout.rows):,} throws", limits.LOG_THROWS)
-    return layout._replace(other_sheets=tuple(s.name for s in sheets if s is not layout.sheet))
+    return replace(layout, other_sheets=tuple(s.name for s in sheets if s is not layout.sheet))
 
 
 def _sheet_named(sheets: list[Sheet], name: str) -> Sheet:
@@ -82,11 +56,11 @@ def _sheet_named(sheets: list[Sheet], name: str) -> Sheet:
 
 
 def _choose(sheets: list[Sheet], named: Named) -> Layout:
-    """The one sheet with throws. A hidden sheet, or one without a header, is a last resort."""
+    """The one sheet with throws. A hidden one, then one of totals or with no header, comes last."""
     layouts, faults = [], []
     for sheet in sorted(sheets, key=lambda sheet: (sheet.hidden, -len(sheet.rows))):
         try:
-            layouts.append(_layout(sheet, named))
+            layouts.append(_layout_or_cure(sheet, named))
         except ValueError as error:
             if len(sheets) == 1:
                 raise
@@ -94,8 +68,9 @@ def _choose(sheets: list[Sheet], named: Named) -> Layout:
 
     def rank(layout: Layout) -> tuple[bool, ...]:
         return (
-            not any(die.holds_faces for die in layout.dice),
+            not layout.has_throws,
             layout.sheet.hidden,
+            "total" in layout.roles,
             not layout.header,
         )
 
@@ -111,29 +86,41 @@ def _choose(sheets: list[Sheet], named: Named) -> Layout:
     return best[0]
 
 
+def _layout_or_cure(sheet: Sheet, named: Named) -> Layout:
+    """A doubt is refused with its line, and with a `columns` that is seen to read the file."""
+    header, first = _header(sheet, named)
+    try:
+        return _layout(sheet, named)
+    except Doubt as doubt:
+        words, ways = str(doubt), [named | way for way in doubt.ways]
+    for way in islice(ways, 20):  # which grows, where settling one doubt shows the next
+        try:
+            if sort_rows(_layout(sheet, read_columns(way))).lines:
+                message = f"{words} Say which is which, as in: {as_option(way)}."
+                break
+        except Doubt as further:
+            ways += [way | more for more in further.ways]
+        except ValueError:
+            continue
+    else:
+        message = f"{words} Write a row for each throw, under headers such as Die 1 and Die 2."
+    raise AtLine(header or first, message)
+
+
 def _layout(sheet: Sheet, named: Named) -> Layout:
     header, first = _header(sheet, named)
-    heads = sheet.rows[header] if header else []
-    # Logs that were pasted together repeat their header.
-    rows = {n: row for n, row in sheet.rows.items() if n >= first and row != heads}
-    sample = list(islice(rows.values(), SAMPLE))
-    sample = [row for row in sample if not _is_summary(row[0])] or sample
-    columns = _columns(heads, [row for row in sample if header or not is_remark(row[0])])
-    roles = roles_of(columns, named) if header or named else _bare(columns)
-    layout = Layout(sheet, header, columns, roles, rows)
-    if (shut := roles.get("shut")) and not "".join(heads[shut.place + 1 : shut.place + 2]):
-        for line, row in rows.items():
-            if header and row[shut.place + 1 :] and whole_in(row[shut.place + 1].rstrip("b")):
-                raise AtLine(
-                    line, "the tiles run on into the next column. Put spaces between them."
-                )
-    for line in _not_throws(layout):
-        del rows[line]
-    return layout
+    heads, lines = _heads(sheet, header, named) if header else ([], [])
+    rows = {n: row for n, row in sheet.rows.items() if n >= first and n not in lines}
+    sample = [row for row in islice(rows.values(), SAMPLE) if not is_summary(row[0])]
+    sample = [row for row in sample if _numbers(row) and (header or not is_remark(row[0]))]
+    columns = _columns(heads, sample)
+    bare = not header and not any(is_dice(role) and head for role, head in named.items())
+    roles = roles_of(columns, named, _bare(columns, named) if bare else None)
+    return Layout(sheet, tuple(lines), columns, roles, rows, digits=bool(named.get("throw")))
 
 
 def _numbers(row: list[str]) -> int:
-    return sum(whole_in(text) is not None for text in row)
+    return sum(map(is_number, row))
 
 
 def _plain(row: list[str]) -> bool:
@@ -162,97 +149,141 @@ def _header(sheet: Sheet, named: Named) -> tuple[int | None, int]:
         if not _numbers(row) and sheet.separator != " " and (filled[line] > 1 or width == 1)
         if not is_remark(row[0]) or row[0] == "#" or sum(map(proposes, row)) > 1
     }
-    for line in numbered if width == 1 else ():  # one die, whatever stands above it
-        if _plain(top[line]):
-            above = max((n for n in scores if n < line), default=None)
-            return above if above and scores[above] > 1 else None, line
+    throws = [n for n in numbered if _plain(top[n]) and mostly(face_in, top[n]) and filled[n] > 1]
+    scores = {n: score for n, score in scores.items() if score > 1 or not throws or n < throws[0]}
+
+    def above(line: int) -> int | None:
+        return max((n for n in scores if n < line), default=None)
+
+    # The title of a lone column counts only if it calls for another role than a die.
+    if width == 1 and numbered and max(scores.values(), default=0) < 2:
+        title = above(numbered[0])
+        other = title and (top[title][-1].lower() in _ALONE or not whole_in(top[numbered[0]][-1]))
+        return (title if other else None), numbered[0]
     if any(scores.values()):
         best = [line for line in scores if scores[line] == max(scores.values())]
         line = max(n for n in best if not any(best[0] < m < n for m in numbered))
         return line, line + 1
+    for line, after in pairwise(numbered[:2]):  # a header with a number in it, or one in two rows
+        over = [
+            text for text, under in zip(top[line], top[after], strict=False) if is_number(under)
+        ]
+        if sum(map(proposes, top[line])) > 1 and any(map(proposes, over)):
+            return line, line + 1
+        if alike("".join(top.get(line - 1, []))) in _OVER and top[line] == ["1", "2"]:
+            return line - 1, line
     for line in numbered:
-        above = max((n for n in scores if n < line), default=None)
-        places = [place for place, text in enumerate(top[line]) if whole_in(text)]
-        if above and filled[line] > 1 and all("".join(top[above][p : p + 1]) for p in places):
-            return above, above + 1
-        if _plain(top[line]) and (filled[line] > 1 or line == numbered[-1]):
-            return None, next(n for n in numbered if _plain(top[n]))
-    return (line := min(scores or top)), line + 1
+        words, places = above(line), [p for p, text in enumerate(top[line]) if is_number(text)]
+        if words and filled[line] > 1 and all("".join(top[words][p : p + 1]) for p in places):
+            return words, words + 1
+        if _plain(top[line]) and filled[line] > 1:
+            break
+    if not numbered:
+        return min(scores or top), min(scores or top) + 1
+    return None, numbered[0]
 
 
-def _columns(heads: list[str], rows: list[list[str]]) -> list[Column]:
-    times, columns = Counter(map(alike, heads)), []
-    for place in range(max(map(len, [heads, *rows]))):
-        head = " ".join("".join(heads[place : place + 1]).split())
+def _heads(sheet: Sheet, header: int, named: Named) -> tuple[list[tuple[str, ...]], list[int]]:
+    """The words over each column, and their lines: two, where "Dice" stands over their names."""
+    for lines in [header, header + 1], [header - 1, header]:
+        upper, lower = (sheet.rows.get(line, []) for line in lines)
+        pairs = list(zip_longest(upper, lower, fillvalue=""))
+        start = next((p for p, (over, _) in enumerate(pairs) if alike(over) in _OVER), len(pairs))
+        under = list(takewhile(lambda pair: not pair[0] and pair[1], pairs[start + 1 :]))
+        names = [name for _, name in pairs[start : start + 1 + len(under)]]
+        if not under or not names[0] or (lines[1] == header and len(list(filter(None, upper))) < 2):
+            continue
+        if any(map(is_number, lower)) and not _numbers_dice(sheet, lines[1], names, upper, named):
+            continue
+        heads = [tuple(filter(None, pair)) for pair in pairs]
+        heads[start : start + len(names)] = [(pairs[start][0], name) for name in names]
+        return heads, lines
+    return [(head,) for head in sheet.rows[header]], [header]
+
+
+def _numbers_dice(
+    sheet: Sheet, line: int, names: list[str], heads: list[str], named: Named
+) -> bool:
+    """Whether a row such as 1, 2 under "Dice" numbers them, and is no throw."""
+    row, counting = sheet.rows[line], [str(n + 1) for n in range(len(names))]
+    if names != counting or list(filter(None, row)) != counting:
+        return False
+    start, after = row.index("1"), next((r for n, r in sheet.rows.items() if n > line), [])
+    if any(top < line <= bottom for top, bottom, _, _ in sheet.merged):
+        return True
+    if any(head and text for head, text in zip(heads[:start], after, strict=False)):
+        return True  # a first throw would have the name or the game that the next one has
+    if named.get("die_1"):
+        return False
+    words = f"line {line} may be a throw or, if it numbers the dice, is to be deleted"
+    way: Named = {f"die_{n + 1}": letter(start + n) for n in range(len(names))}
+    raise Doubt(words, _columns([(head,) for head in heads], [row]), [way])
+
+
+def _columns(heads: list[tuple[str, ...]], rows: list[list[str]]) -> list[Column]:
+    texts = [" ".join((p[-1] if p[1:] and proposes(p[-1]) else " ".join(p)).split()) for p in heads]
+    times, columns = Counter(map(alike, texts)), []
+    for place in range(max([len(heads), *map(len, rows)])):
+        head, parts = (texts[place], heads[place]) if place < len(heads) else ("", ())
         cells = [row[place] if place < len(row) else "" for row in rows]
         if head or any(cells):
             label = head if head and times[alike(head)] == 1 else letter(place)
-            columns.append(Column(place, head, label, cells))
+            columns.append(Column(place, head, label, cells, parts[:2] if parts[1:] else ()))
     return columns
 
 
-def _bare(columns: list[Column]) -> dict[str, Column]:
-    """Numbers alone: a column for each die."""
-    first = columns[0]
-    across = first._replace(cells=[column.cells[0] for column in columns])
-    if (
-        len(columns) > 1
-        and len(first.cells) <= limits.SIDES
-        and (first.counts_up or across.counts_up)
-    ):
-        raise tally()
-    if len(columns) > (limits.DICE if len(first.cells) > 1 else 3):
+def _bare(columns: list[Column], named: Named) -> list[Column]:
+    """The dice among columns with no header: the first that hold numbers, side by side.
+
+    Notes and a tally beside them fill only some of the rows. What fills them all is a doubt.
+    """
+    taken = {alike(head) for head in named.values() if head}
+    columns = [column for column in columns if alike(column.label) not in taken]
+    numeric = [c for c in columns if 2 * _numbers(c.cells) >= max(sum(map(bool, c.cells)), 1)]
+    if not numeric:
+        raise Doubt("it is not clear which columns are the dice", columns, [])
+    first = numeric[0]
+    across = [
+        first._replace(cells=[c.cells[row] for c in columns]) for row in range(len(first.cells))[:2]
+    ]
+    for pair in numeric[:2], across:
+        if numeric[1:] and tallied(pair[0].numbers) and len(pair[0].numbers) <= limits.SIDES:
+            raise tally(pair)
+    if first.holds_throws:
+        raise Doubt("it has no header", columns, [{"throw": first.label}])
+    thrown = [row for row, text in enumerate(first.cells) if is_number(text)]
+
+    def share(column: Column) -> float:
+        return sum(bool(column.cells[row]) for row in thrown) / len(thrown)
+
+    dice, doubts = [first], [c for c in columns if c.place < first.place and share(c)]
+    for before, column in pairwise(columns[columns.index(first) :]):
+        adjoins = before in dice and column.place == before.place + 1
+        if column in numeric and before in dice and (adjoins or share(column) == 1):
+            sparse = (
+                len(dice) > 1 and share(column) < 1 and (share(column) < 0.5 or _tally_like(column))
+            )
+            (doubts if sparse or (column.counts_up and column != columns[-1]) else dice).append(
+                column
+            )
+        elif share(column) == 1 and len(thrown) > 1 and not doubts:
+            doubts.append(column)
+    if len(dice) > (limits.DICE if len(first.cells) > 1 else 3):
         raise ValueError(
-            f"a line has {len(columns):,} numbers, which is too many for one throw. Write a row "
-            "for each throw, with a column for each die. Totals alone cannot be used."
+            f"a line has {len(dice):,} numbers, which is too many for one throw. Write a row for "
+            "each throw, with a column for each die, or one headed Total."
         )
-    return {f"die_{number}": column for number, column in enumerate(columns, 1)}
+    if doubts:
+        who: Named = {"player": doubts[0].label} if doubts[0] not in numeric else {}
+        words = f"it has no header, and {doubts[0].label} may or may not belong to the throws"
+        raise Doubt(
+            words,
+            columns,
+            [as_dice(dice) | who] if doubts[0].place < first.place else [as_dice(dice)],
+        )
+    return dice
 
 
-def _is_summary(label: str) -> bool:
-    words = set(words_of(label))
-    return bool(words - _FILLERS or "deviation" in words) and words <= SUMMARY | _FILLERS
-
-
-def _not_throws(layout: Layout) -> set[int]:
-    """The lines of remarks, of a second header, and of totals and other summaries."""
-    rows, dice, roles = layout.rows, layout.dice, layout.roles
-    lines, end = list(rows), max(die.place for die in dice) + 1
-    player = roles["player"].place if "player" in roles else -1
-    labels = {text for row in rows.values() for text in row[:end]}
-    labels |= {row[-1] for row in rows.values()}
-    labels = {text for text in labels if _is_summary(text)}
-    found, names = set(), set()
-    for line, row in rows.items():
-        if is_remark(row[0]) and not any(whole_in(cell(row, die)) for die in dice):
-            found.add(line)
-        elif labels and not ("shut" in roles and mostly(tiles_in, [cell(row, roles["shut"])])):
-            places = [place for place, text in enumerate(row[:end]) if text in labels]
-            if places == [player] and row[player].lower() in ("max", "min", "sd"):
-                names.add(line)  # of people, unless they stand among other summaries
-            elif places:
-                found.add(line)
-
-    others = [c for c in layout.columns if c not in roles.values() and c.place < end]
-    serials = [column for column in others if column.counts_up]
-
-    def is_footer(line: int) -> bool:
-        row = rows[line]
-        beside = len(row) == end + 1 and row[-1] in labels
-        return beside or any(cell(row, c)[:1].isalpha() for c in serials)
-
-    last = list(takewhile(lambda n: n in found or n in names or is_footer(n), reversed(lines)))
-    if set(last) - names and len(last) < len(lines):
-        alone = [n for n in last if sum(rows[m][player] == rows[n][player] for m in names) < 2]
-        found.update(set(last) - names, names.intersection(alone))
-    lines = [line for line in lines if line not in found]
-    if len(lines) > 3 and all(_sums_the_rest(die, [rows[n] for n in lines]) for die in dice):
-        found.add(lines[-1])
-    if len(dice) > 1 and lines and all(cell(rows[lines[0]], die)[:2].isalpha() for die in dice):
-        found.add(lines[0])
-    return found
-
-
-def _sums_the_rest(die: Column, rows: list[list[str]]) -> bool:
-    last = whole_in(cell(rows[-1], die)) or 0
-    return last > 6 and last == sum(whole_in(cell(row, die)) or 0 for row in rows[:-1])
+def _tally_like(column: Column) -> bool:
+    """Whether a column is filled from the top down to some row, and no further."""
+    return all(column.cells[: sum(map(bool, column.cells))])

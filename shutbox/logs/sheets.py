@@ -5,13 +5,15 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..support import limits
 from ..support.files import decode
+from .cells import UNCALCULATED, AtLine, is_number
 
 Rows = dict[int, list[str]]  # by line number; no row is empty, or ends in an empty cell
 _END = "\0"  # a last line, which an open quotation mark would swallow
@@ -23,6 +25,7 @@ class Sheet(NamedTuple):
     hidden: bool = False
     separator: str = ""  # only in a text file
     encoding: str = ""
+    merged: tuple[tuple[int, int, int, int], ...] = ()  # first and last line, first and last place
 
 
 def read_sheets(path: Path) -> list[Sheet]:
@@ -71,9 +74,11 @@ def _held(lines: Iterable[tuple[int, Sequence[str]]]) -> Rows:
 def _workbook(data: bytes) -> list[Sheet]:
     import openpyxl
 
-    def text(value: object) -> str:
-        whole = isinstance(value, float) and value.is_integer()
-        return "" if value is None else f"{value:.0f}" if whole else str(value)
+    def load(values: bool) -> Any:
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # which may claim a million rows
+        return book
 
     sheets = []
     try:
@@ -81,12 +86,8 @@ def _workbook(data: bytes) -> list[Sheet]:
         if unpacked > 5 * limits.LOG_BYTES:
             raise too_large(f"{unpacked:,} bytes when unpacked", 5 * limits.LOG_BYTES)
         with warnings.catch_warnings(action="ignore"):  # of styles and validation, never of values
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # which may claim a million rows
-                lines = enumerate(sheet.values, 1)
-                rows = _held((n, [*map(text, r)]) for n, r in lines if r.count(None) < len(r))
-                sheets.append(Sheet(rows, sheet.title, sheet.sheet_state != "visible"))
+            formulas = cache(partial(load, values=False))
+            sheets = [_sheet(sheet, formulas) for sheet in load(values=True).worksheets]
     except limits.TooLarge:
         raise
     except Exception:  # openpyxl's errors have no common base
@@ -99,30 +100,95 @@ def _workbook(data: bytes) -> list[Sheet]:
     return sheets
 
 
+def _sheet(sheet: Any, formulas: Callable[[], Any]) -> Sheet:
+    """An empty cell, a merged one and a formula that was never calculated all have no value."""
+    from openpyxl.utils import range_boundaries
+
+    def text(value: object) -> str:
+        whole = isinstance(value, float) and value.is_integer()
+        return "" if value is None else f"{value:.0f}" if whole else str(value)
+
+    def texts(cells: Any, written: Any) -> list[str]:
+        return [
+            UNCALCULATED
+            if formula is not None and cell.value is None and cell.data_type == "n"
+            else text(cell.value)
+            for cell, formula in zip(cells, written, strict=True)
+        ]
+
+    with sheet._get_source() as source:  # openpyxl's quick mode does not list merged cells
+        xml = source.read()
+    lines: Iterable[tuple[int, list[str]]]
+    if re.search(rb"<(\w+:)?f[ >]", xml):
+        pairs = enumerate(zip(sheet.rows, formulas()[sheet.title].values, strict=True), 1)
+        lines = ((n, texts(*pair)) for n, pair in pairs if pair[1].count(None) < len(pair[1]))
+    else:
+        lines = (
+            (n, [*map(text, r)]) for n, r in enumerate(sheet.values, 1) if r.count(None) < len(r)
+        )
+    ranges = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
+    corners = (range_boundaries(cells.decode()) for cells in ranges)
+    merged = tuple((top, bottom, left - 1, right - 1) for left, top, right, bottom in corners)
+    return Sheet(_held(lines), sheet.title, sheet.sheet_state != "visible", merged=merged)
+
+
 def _text(data: bytes) -> Sheet:
     text, encoding = decode(data)
     if "\0" in text:
         raise ValueError("it is not a text file. Save it as xlsx or CSV.")
     lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a"))
-    # The separator is the one that most of the first lines with a number hold.
-    some = [line.strip() for line in lines[:1000] if re.search(r"\d", line) and not is_remark(line)]
-    counts = {mark: sum(mark in line for line in some or lines[:1000]) for mark in "\t;|,"}
-    separator = max(counts, key=counts.__getitem__) if any(counts.values()) else ","
-    if sum(bool(re.fullmatch(r"\d+( +\d+)+", line)) for line in some) > max(counts.values()):
-        separator = " "
+    separator = _separator(lines[:1000])
     lines = [line.rstrip(separator) for line in lines]
     _check_cells(sum(line.count(separator) for line in lines))
     return Sheet(_held(_records(lines, separator)), separator=separator, encoding=encoding)
 
 
+def _separator(lines: list[str]) -> str:
+    """The one with which `csv` parts the most lines that have a digit, into the most numbers."""
+    some = [line.strip() for line in lines if re.search(r"\d", line) and not is_remark(line)]
+
+    def parts(mark: str) -> tuple[int, int]:
+        rows = [
+            next(csv.reader([line[:9999]], delimiter=mark, skipinitialspace=True))
+            for line in some or lines
+        ]
+        rows = [row for row in rows if len(row) > 1]
+        return len(rows), sum(is_number(text.strip()) for row in rows for text in row)
+
+    found = {mark: parts(mark) for mark in "\t;|,"}
+    best = max(found, key=found.__getitem__)
+    if sum(bool(re.fullmatch(r"\d+( +\d+)+", line)) for line in some) > found[best][0]:
+        return " "
+    return best if found[best][0] else ","
+
+
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with its first line: a quoted cell may run over several."""
-    ended = (f"{line}\n" for line in [*lines, _END])
-    reader, line = csv.reader(ended, delimiter=separator, skipinitialspace=True), 1
+    """Each record with its first line. A quoted cell may run over several, but hold no throw."""
+    form: Any = {"delimiter": separator, "skipinitialspace": True}
+    ended = [f"{line}\n" for line in [*lines, _END]]
+    reader, line = csv.reader(ended, **form), 1
     with suppress(csv.Error):
         for record in reader:
             if record == [_END]:
                 return
+            if reader.line_num > line:
+                list(csv.reader(ended[line - 1 : reader.line_num], strict=True, **form))
+            if '"' in lines[line - 1] and any(_swallows(text, separator) for text in record):
+                break
             yield line, record
             line = reader.line_num + 1
-    raise ValueError('a quotation mark (") is opened and never closed. Remove it.')
+    if len(lines[line - 1]) > csv.field_size_limit():
+        raise AtLine(line, f"a cell has over {csv.field_size_limit():,} characters. Shorten it.")
+    raise AtLine(
+        line,
+        'a quotation mark (") is opened, and not closed in its cell. Remove it; to repeat the name '
+        "above, leave the cell empty.",
+    )
+
+
+def _swallows(text: str, separator: str) -> bool:
+    """Whether a quoted cell has taken in other cells, as it does between two ditto marks."""
+    parts = re.split(f"[\n{re.escape(separator)}]", text)
+    if "\n" not in text:
+        return separator != " " and text.startswith(separator)
+    return not parts[0].strip() or any(is_number(part.strip()) for part in parts)

@@ -73,16 +73,17 @@ class Logbook:
                 layout = layout_of(self.path, self.named, self.sheet)
                 if missing := [role for role in roles if role not in layout.roles]:
                     raise ValueError(
-                        f"it has no column for {missing[0]}. Add one, or name it with "
-                        f'-p columns "{missing[0]}: HEADER", or name a new file.'
+                        f"it has no column for {missing[0]}. Give it one with that header, or "
+                        "name a new file."
                     )
             places = {role: column.place for role, column in layout.roles.items()}
-            places |= {"rules": record.place} if (record := rules_column(layout)) else {}
+            if record := rules_column(layout):
+                places["rules"] = record.place
             separator, encoding = layout.sheet.separator, layout.sheet.encoding
             width, rows = layout.columns[-1].place + 1, []
             ending = "\r\n" if "\r\n".encode(encoding) in saved else "\n"
             text.write(ending * (not saved.endswith("\n".encode(encoding))))
-            if any(die.holds_faces for die in layout.dice):
+            if layout.has_throws:
                 game, throws = self._so_far()
         for turn, (throw, move) in enumerate(turns):
             cells = {"player": inert(self.player), "game": game, "shut": " ".join(map(str, move))}
@@ -95,7 +96,8 @@ class Logbook:
         except UnicodeEncodeError:
             raise ValueError(f"{self.path.name} cannot hold this name. Save it as UTF-8.") from None
         with tempfile.TemporaryDirectory() as folder:
-            (copy := Path(folder, self.path.name)).write_bytes(saved + lines)
+            copy = Path(folder, self.path.name)
+            copy.write_bytes(saved + lines)
             if len(read_log(copy, self.named, self.sheet)) != throws + len(turns):
                 raise ValueError(
                     f"{self.path.name} would not read as it should with this game at its end. "

@@ -263,7 +263,7 @@ def intervals(
     y: str,
     hue: str,
     *,
-    level: float | None = None,
+    level: "float | pd.Series[float] | None" = None,
     ax: Axes | None = None,
     color: Any = None,
     palette: Palette = None,
@@ -277,7 +277,7 @@ def intervals(
     Parameters
     ----------
     data, x, y, hue, level
-        The frame, its two columns to draw, that of the series, and a height for a line.
+        The frame, its two columns to draw, that of the series, and a line's height or heights.
     """
     ax, parts = marks.axes(ax), dict(list(data.groupby(hue, sort=False)))
     colours = _colours(list(parts), color, palette, highlight)
@@ -285,8 +285,11 @@ def intervals(
         across = part[x] + 0.5 * (place - (len(parts) - 1) / 2) / len(parts)
         look = {"color": colours[name], "mfc": colours[name], "fmt": "os^Dv"[place % 5]}
         marks.whiskers(ax, across, part[y], part[["low", "high"]], label=names(name), **look)
-    if level is not None:
-        ax.axhline(level, color=GREY, linewidth=marks.points(0.08), zorder=0)
+    line: Any = {"color": GREY, "linewidth": marks.points(0.08), "zorder": 0}
+    if isinstance(level, pd.Series):
+        ax.stairs(level, [*level.index - 0.5, level.index[-1] + 0.5], baseline=None, **line)
+    elif level is not None:
+        ax.axhline(level, **line)
     if level is None:
         ax.set_ylim(bottom=0)
     _legend(ax)

@@ -49,7 +49,7 @@ class Rows:
                     self.box.draw(
                         ax, x, y, row["board"], row.get("move", ()), marked=row.get("marked", ())
                     )
-                elif name == "throw":
+                elif name == "throw" and not isinstance(row[name], str):
                     dice(ax, x, y, row["throw"], self.rules.dice.sides)
                 else:
                     write(ax, x, y, row[name])

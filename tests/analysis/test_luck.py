@@ -48,3 +48,36 @@ def test_mean_skill_approaches_the_exact_loss_and_luck_has_its_spread():
         assert abs(own["skill"].mean() - loss) <= 4 * own["skill"].sem() + 1e-15
         assert totals["spread"][name] == pytest.approx(own["luck"].std() * games**0.5, rel=0.12)
     assert totals["skill"]["optimal"] == 0 and (totals["z"].abs() < 4).all()
+
+
+def as_totals(log):
+    totals = log[["die_1", "die_2"]].sum(axis=1)
+    return log.drop(columns=["die_1", "die_2"]).assign(total=totals)
+
+
+def test_totals_give_the_same_review_but_for_the_choice_of_dice():
+    log = luck.simulated_log(PUB, {"a": "optimal", "b": "highest"}, 150, 1)
+    full, short = (luck.standings(PUB, review(PUB, each)) for each in (log, as_totals(log)))
+    pd.testing.assert_frame_equal(full, short)
+    tests, reviewed = luck.examine(PUB, as_totals(log))
+    assert sum(tests["The totals"].weights) == sum(max(board) > 6 for board in reviewed["board"])
+
+    log = luck.simulated_log(PUB, {"c": "worst"}, 300, 1)
+    full, short = (review(PUB, each)[["luck", "skill"]].sum() for each in (log, as_totals(log)))
+    assert short.sum() == pytest.approx(full.sum()) and short["skill"] > full["skill"]
+    with pytest.raises(ValueError, match="the faces decide the moves"):
+        review(Rules.preset("thai"), as_totals(log))
+
+
+def test_a_log_without_its_losses_gets_no_verdict_on_luck():
+    log = luck.simulated_log(PUB, {"a": "random", "b": "highest"}, 50, 1)
+    whole, kept = review(PUB, log), log[log["shut"].map(bool)]
+    assert not luck.lacking_losses(whole) and luck.lacking_losses(review(PUB, kept)) == ["a", "b"]
+    total, words = luck.summary(PUB, review(PUB, kept))
+    assert words.startswith("**The losses seem to be missing") and "a dash" in words
+    assert "luck" not in total and total["skill"] == pytest.approx(whole["skill"].sum())
+    assert luck.standings(PUB, review(PUB, kept))[["luck", "verdict"]].isna().all(axis=None)
+    careless = log[log["shut"].map(bool) | (log["player"] == "a")]
+    assert luck.lacking_losses(review(PUB, careless)) == ["b"]
+    with pytest.raises(ValueError, match=r"log: the losing throws seem to be missing.*a dash"):
+        review(PUB, kept.drop(columns="game"))

@@ -38,7 +38,7 @@ def test_python_sessions(page, monkeypatch):
 
 @pytest.mark.parametrize(
     "name",
-    ["game.reading", "flip.solution", "analysis.bias"]
+    ["game.reading", "flip.solution", "analysis.pearson"]
     + [
         f"solvers.{name}"
         for name in ("best", "evaluation", "hindsight", "lines", "matches", "races", "series")

@@ -4,8 +4,10 @@ import json
 import re
 import shlex
 
+import matplotlib.pyplot as plt
 import pytest
 from conftest import CLEAN, snapshot
+from reader import Reader
 
 
 def test_the_whole_job_from_a_relative_path_and_again_from_its_record(cli, saved, tmp_path):
@@ -54,3 +56,22 @@ def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
     table = (tmp_path / "A/data/08_your_games/players.md").read_text("utf-8")
     assert "| Player | Luck | Skill |" in table and "| 小明 | – | – | – | 0 |" in table
     assert cli("run", "-f", "A/run.json", "--out", "B")[1].count("“White”") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "figures"),
+    [
+        ("Player,Total,Shut\nA,9,2 3 4\nA,2,-\nB,7,7", "that choice is not judged", {"costliest"}),
+        ("Total\n" + "7\n" * 40 + "5\n", "The totals: **not fair**", set()),
+        ("Game,Die 1,Die 2,Shut\n1,4,5,4 5\n2,4,4,8\n3,1,1,2", "losses seem to be missing", set()),
+    ],
+)
+def test_the_notebook_on_totals_and_on_missing_losses(
+    saved, tmp_path, monkeypatch, text, words, figures
+):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        reader = Reader("your_games", log=str(saved(text)))
+        prose = reader.run()
+    assert words in prose and not reader.faults and not re.search(r"\bnan\b", prose)
+    assert figures | {"faces"} <= {path.stem for path in tmp_path.rglob("*.png")}
