@@ -104,8 +104,11 @@ def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
         f"{markdown(die_name(log, die))}: {verdict(test, short=True)}."
         for die, test in tests.items()
     )
-    if "total" in log and "shut" in log:
-        return f"Totals do not say how many dice were thrown, so that choice is not judged. {words}"
+    if TOTALS in tests and (unsure := len(log) - sum(tests[TOTALS].weights)):
+        return (
+            f"One die was allowed on {counted(unsure, 'throw')}. A total does not say how many "
+            f"were thrown, so there neither that choice nor the dice are judged. {words}"
+        )
     if POOLED not in tests:
         return words
     return f"The {in_order(log)} face is written first, so the dice are tested as one. {words}"

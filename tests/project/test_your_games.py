@@ -61,7 +61,8 @@ def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words", "figures"),
     [
-        ("Player,Total,Shut\nA,9,2 3 4\nA,2,-\nB,7,7", "that choice is not judged", {"costliest"}),
+        ("Player,Total,Shut\nA,9,2 3 4\nA,2,-\nB,7,7", "The totals: **no sign", {"costliest"}),
+        ("Total,Shut\n9,9\n8,8\n7,7\n3,1 2\n2,-", "One die was allowed on 2 throws", {"costliest"}),
         ("Total\n" + "7\n" * 40 + "5\n", "The totals: **not fair**", set()),
         ("Game,Die 1,Die 2,Shut\n1,4,5,4 5\n2,4,4,8\n3,1,1,2", "losses seem to be missing", set()),
     ],
