@@ -8,7 +8,8 @@ import pandas as pd
 from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.table import Table
-from ..logs.columns import as_option, other_reading
+from ..logs.columns import other_reading
+from ..logs.naming import as_option
 from ..logs.reading import dice_columns, place_of
 from ..solvers.best import solve
 from ..support import limits

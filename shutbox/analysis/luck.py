@@ -25,7 +25,8 @@ from ..game.rules import Rules
 from ..game.scoring import Scoring, scores
 from ..game.table import NO_MOVE, Table
 from ..game.tiles import Move
-from ..logs.columns import Columns, words_of
+from ..logs.columns import words_of
+from ..logs.naming import Columns
 from ..logs.reading import blaming, dice_columns, place_of, read_log
 from ..solvers.best import solve
 from ..solvers.simulation import next_boards

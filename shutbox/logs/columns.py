@@ -7,8 +7,7 @@ A header proposes a role by its words, and the cells under it must bear that out
 """
 
 import re
-import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,23 +15,10 @@ from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
 from .cells import UNCALCULATED, face_in, mostly, throw_in, tiles_in, total_in, whole_in
+from .naming import Named
 
-Named = dict[str, str | None]  # a header for each role; None for "there is no such column"
-Columns = Mapping[str, str | None] | str | None
-
-ROLE = r"die[ _-]?[1-9]\d?|total|throw|player|game|shut"
-SUMMARY = {
-    "total",
-    "totals",
-    "subtotal",
-    "sum",
-    "average",
-    "avg",
-    "mean",
-    "median",
-    "mode",
-    "count",
-}
+SUMMARY = {"total", "totals", "subtotal", "sum", "count"}
+SUMMARY |= {"average", "avg", "mean", "median", "mode"}
 SUMMARY |= {"min", "max", "minimum", "maximum", "range", "sd", "std", "stdev", "variance"}
 _FILLERS = {"grand", "of", "all", "the", "standard", "deviation"}
 _FILLERS |= {"roll", "rolls", "throw", "throws"}
@@ -105,36 +91,6 @@ class Column(NamedTuple):
         return mostly(face_in, self.cells)
 
 
-def read_columns(columns: object) -> Named:
-    """A mapping from roles to headers, or text such as "die_1: Red, die_2: White", checked."""
-    example = '"die_1: Red, die_2: White, player: Pupil"'
-    if isinstance(columns, str):
-        parts = re.split(rf"(?i)(?:^|[,;\s])[\s'\"]*({ROLE})['\"]?\s*[:=]", columns.strip(" {}"))
-        pairs = [(r, h.strip(" ,;'\"")) for r, h in zip(parts[1::2], parts[2::2], strict=True)]
-        if parts[0].strip() or not pairs:
-            raise ValueError(f"Write columns like {example}, not {quote(columns)}.")
-    elif isinstance(columns, Mapping):
-        pairs = list(columns.items())
-    else:
-        raise ValueError(f"columns must map roles to headers, as in {example}.")
-    named: Named = {}
-    for given, head in pairs:
-        if not re.fullmatch(ROLE, role := str(given).strip().lower()):
-            raise ValueError(
-                f"columns has no role {quote(given)}. Choose from die_1, die_2, ..., total, "
-                "throw, player, game and shut."
-            )
-        if (role := re.sub(r"^die\D?", "die_", role)) in named:
-            raise ValueError(f"columns names {role} twice. Keep one.")
-        named[role] = None if head is None or str(head).lower() == "none" else str(head)
-    dice = {role for role, head in named.items() if role.startswith("die_") and head}
-    if dice != {f"die_{n + 1}" for n in range(len(dice))} or len(dice) > limits.DICE:
-        raise ValueError(f"Number the dice in columns from die_1 up, with no gap: {example}.")
-    if bool(dice) + bool(named.get("total")) + bool(named.get("throw")) > 1:
-        raise ValueError("columns may name the dice, or total, or throw. Keep one of the three.")
-    return named
-
-
 def is_dice(role: str) -> bool:
     return role.startswith("die_") or role in ("total", "throw")
 
@@ -148,13 +104,6 @@ class Doubt(ValueError):
         kind = "headers" if any(column.head for column in columns) else "columns"
         super().__init__(f"{words}. Its {kind} are {headers}.")
         self.ways = list(ways)
-
-
-def as_option(named: Mapping[str, str | None]) -> str:
-    """For a message: how to give these columns."""
-    line = ", ".join(f"{role}: {head or 'none'}" for role, head in named.items())
-    typed = shlex.quote(line) if re.search(r'["$`\\!]', line) else f'"{line}"'
-    return f"-p columns {typed} (in Python or a notebook: columns={line!r})"
 
 
 def other_reading(numbers: list[int], count: int = 2, sides: int = 6) -> str:

@@ -11,23 +11,20 @@ from ..support.words import listed
 from .cells import AtLine, face_in, is_number, mostly, whole_in
 from .columns import (
     Column,
-    Columns,
     Doubt,
-    Named,
     alike,
     as_dice,
-    as_option,
     is_dice,
     is_summary,
     letter,
     proposes,
-    read_columns,
     roles_of,
     tallied,
     tally,
 )
+from .naming import Columns, Named, as_option, read_columns
 from .rows import Layout, sort_rows
-from .sheets import Sheet, is_remark, read_sheets, too_large
+from .sheets import Sheet, cell_at, is_remark, read_sheets, too_large
 
 TOP = 100  # rows in which the header is looked for
 SAMPLE = 300  # rows by which a column is judged
@@ -174,7 +171,7 @@ def _header(sheet: Sheet, named: Named) -> tuple[int | None, int]:
             return line - 1, line
     for line in numbered:
         words, places = above(line), [p for p, text in enumerate(top[line]) if is_number(text)]
-        if words and filled[line] > 1 and all("".join(top[words][p : p + 1]) for p in places):
+        if words and filled[line] > 1 and all(cell_at(top[words], p) for p in places):
             return words, words + 1
         if _plain(top[line]) and filled[line] > 1:
             break
@@ -225,7 +222,7 @@ def _columns(heads: list[tuple[str, ...]], rows: list[list[str]]) -> list[Column
     times, columns = Counter(map(alike, texts)), []
     for place in range(max([len(heads), *map(len, rows)])):
         head, parts = (texts[place], heads[place]) if place < len(heads) else ("", ())
-        cells = [row[place] if place < len(row) else "" for row in rows]
+        cells = [cell_at(row, place) for row in rows]
         if head or any(cells):
             label = head if head and times[alike(head)] == 1 else letter(place)
             columns.append(Column(place, head, label, cells, parts[:2] if parts[1:] else ()))

@@ -14,8 +14,9 @@ import pandas as pd
 from ..support import limits
 from ..support.words import counted, listed, spans
 from .cells import AtLine, whole_in
-from .columns import Column, Columns
+from .columns import Column
 from .layout import layout_of
+from .naming import Columns
 from .rows import Layout, Sorted, sort_rows
 
 

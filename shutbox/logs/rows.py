@@ -4,10 +4,10 @@ A row is judged by what stands in the dice's columns. Only a label such as "Tota
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .cells import (
@@ -24,7 +24,8 @@ from .cells import (
     whole_in,
 )
 from .columns import Column, is_dice, is_summary, letter
-from .sheets import Rows, Sheet, is_remark
+from .sheets import Rows, Sheet, cell_at, is_remark
+from .summaries import summary_lines
 
 Faces = tuple[int | None, ...]  # or the total alone
 
@@ -69,8 +70,10 @@ class Sorted(NamedTuple):
 
 def sort_rows(layout: Layout) -> Sorted:
     _check_cells(layout)
-    left_out, summaries = _titles(layout), _summaries(layout)
-    read, lines, faces, shut = cache(_reader(layout)), [], [], []
+    left_out = _titles(layout)
+    summaries = summary_lines(layout.rows, layout.columns, layout.roles)
+    read = cache(_reader(layout))
+    lines, faces, shut = [], [], []
     texts = zip(*map(layout.cells, layout.dice), strict=True)
     for line, dice, tiles in zip(
         layout.rows, texts, layout.cells(layout.roles.get("shut")), strict=True
@@ -128,7 +131,7 @@ def _check_cells(layout: Layout) -> None:
                 "calculated. Open the workbook in a spreadsheet program, and save it again.",
             )
     for top, _, left, right in layout.sheet.merged:
-        number = is_number("".join(layout.rows.get(top, [])[left : left + 1]))
+        number = is_number(cell_at(layout.rows.get(top, []), left))
         if number and any(left <= die.place <= right for die in layout.dice):
             raise AtLine(top, "a die's cell is merged with others. Unmerge them, and fill each.")
     shut = layout.roles.get("shut")
@@ -150,7 +153,7 @@ def _titles(layout: Layout) -> dict[int, str]:
     titles = {line: "a title" for line in above if line not in layout.header}
     for line in titles:
         row = layout.sheet.rows[line]
-        faces = [whole_in("".join(row[die.place : die.place + 1])) or 0 for die in layout.dice]
+        faces = [whole_in(cell_at(row, die.place)) or 0 for die in layout.dice]
         alone = len(faces) > 1 or all(map(is_number, filter(None, row)))
         if alone and all(1 <= face <= 20 for face in faces) and not any(map(is_summary, row)):
             raise AtLine(
@@ -159,70 +162,6 @@ def _titles(layout: Layout) -> dict[int, str]:
                 "header. Move or delete one of them.",
             )
     return titles
-
-
-def _summaries(layout: Layout) -> set[int]:
-    """The lines that are labelled as a total or the like, and a last one that sums the rest."""
-    rows, roles, dice = layout.rows, layout.roles, layout.dice
-    start, end = min(die.place for die in dice), max(die.place for die in dice) + 1
-    player = roles["player"].place if "player" in roles else -1
-    others = [c for c in layout.columns if c not in roles.values() and c.place < end]
-    serials = [column.place for column in others if column.counts_up]
-    labels = set(filter(is_summary, set(chain.from_iterable(rows.values()))))
-    shut = roles["shut"].place if "shut" in roles else end + 10**6
-    block = min(column.place for column in roles.values())  # where the log's own columns begin
-    while any(column.place == block - 1 and column.head for column in others):
-        block -= 1
-
-    def labelled(row: list[str]) -> list[int]:
-        """The places of its labels. One with a number of its own beside it is another table's."""
-        places = [place for place, text in enumerate(row[:end]) if text in labels]
-        own = [p for p in places if p >= block or not any(map(is_number, row[p:block]))]
-        return [] if mostly(tiles_in, row[shut : shut + 1]) else own
-
-    marked = {n: labelled(row) for n, row in rows.items() if labels and not labels.isdisjoint(row)}
-    people = {n: rows[n][player].lower() for n in marked if marked[n] == [player]}
-    people = {line: name for line, name in people.items() if name in ("max", "min")}
-    found = {line for line, places in marked.items() if places} - people.keys()
-
-    def is_extreme(line: int) -> bool:
-        """Whether Max or Min is no person: its faces are that, and it stands among summaries."""
-        beside = found | {n for n in people if people[n] != people[line]}
-        apart = line - 1 not in rows or [*people.values()].count(people[line]) == 1
-        if not (line - 1 in beside or (line + 1 in beside and apart)):
-            return False
-        pick = max if people[line] == "max" else min
-        faces = [[_number(r, d.place) for n, r in rows.items() if n not in found] for d in dice]
-        return [pick(filter(None, some), default=0) for some in faces] == [
-            _number(rows[line], die.place) for die in dice
-        ]
-
-    found |= set(filter(is_extreme, people))
-
-    def is_footer(line: int) -> bool:
-        row = rows[line]
-        beside = len(row) == end + 1 and row[-1] in labels
-        return (
-            line in found or beside or any("".join(row[p : p + 1])[:1].isalpha() for p in serials)
-        )
-
-    def upwards() -> Iterator[int]:
-        return (n for n in reversed(rows) if n in found or any(map(is_number, rows[n][start:end])))
-
-    footers = list(takewhile(is_footer, upwards()))
-    if any(line not in footers for line in upwards()):
-        found.update(footers)
-    last = next((line for line in upwards() if line not in found), None)
-    sums = [_number(rows[last], die.place) for die in dice] if last else [0]
-    if last and min(sums) > (12 if "total" in roles else 6):
-        rest = [rows[line] for line in upwards() if line not in found][1:]
-        if rest[2:] and sums == [sum(_number(row, die.place) for row in rest) for die in dice]:
-            found.add(last)
-    return found
-
-
-def _number(row: list[str], place: int) -> int:
-    return whole_in("".join(row[place : place + 1])) or 0
 
 
 def _names(layout: Layout, lines: list[int], left_out: dict[int, str]) -> dict[str, list[str]]:

@@ -49,6 +49,10 @@ def too_large(size: str, limit: int) -> limits.TooLarge:
     )
 
 
+def cell_at(row: list[str], place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
 def is_remark(text: str) -> bool:
     """Whether a line starts with a #, and is no spreadsheet's error such as #DIV/0!."""
     return text.startswith("#") and not re.match(r"#[A-Z/0]+[!?]|#N/A", text)

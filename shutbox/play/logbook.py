@@ -14,8 +14,8 @@ from ..analysis.luck import check_recorded, review
 from ..game.dice import Throw
 from ..game.rules import Rules
 from ..game.tiles import Move
-from ..logs.columns import Columns, read_columns
 from ..logs.layout import layout_of
+from ..logs.naming import Columns, read_columns
 from ..logs.reading import blaming, read_log, rules_column
 from ..support.words import inert
 

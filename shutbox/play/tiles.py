@@ -14,7 +14,7 @@ from ..game.reading import read_move, tile_of
 from ..game.rules import Rules
 from ..game.scoring import scores
 from ..game.tiles import Board, Move
-from ..logs.columns import Columns
+from ..logs.naming import Columns
 from ..solvers.best import solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
 from ..support.results import shortfall

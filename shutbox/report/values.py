@@ -184,7 +184,7 @@ def _file(name: str, value: object) -> Path:
 
 
 def _columns(name: str, value: object) -> dict[str, str | None]:
-    from ..logs.columns import read_columns
+    from ..logs.naming import read_columns
 
     return read_columns(value)
 
