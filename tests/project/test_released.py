@@ -17,7 +17,7 @@ IMPORTS = {
     "winning_line fairness read_log review series race",
     ".analysis.strategies": "best_advice cheat_sheet compare",
     ".plot": "COLOURS bars boards cheat_sheet dots form heat histograms intervals label lines look "
-    "states tree whiskers",
+    "states steps tree whiskers",
     ".dice": "Dice",
     ".engine": "Table moves",
     ".evaluation": "Evaluation evaluate",

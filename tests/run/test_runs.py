@@ -142,6 +142,7 @@ def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_p
         ("391e9a6", ["1"]),
         ("44b312a", ["1", "8", "-p", "log", "games.csv"]),
         ("8200d0e", ["1", "7", "-p", "seats", "win,random", "-p", "out_at", "30"]),
+        ("5a94c96", ["1", "7", "8", "-p", "seats", "advice,random", "-p", "log", "games.csv"]),
     ],
 )
 def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path, release, words):
