@@ -40,7 +40,7 @@ from shutbox import (
 )
 from shutbox.analysis.luck import simulated_log
 from shutbox.game import boards
-from shutbox.solvers.search import Search
+from shutbox.solvers.advice.search import Search
 
 
 class Case(NamedTuple):

@@ -6,10 +6,9 @@ import pandas as pd
 
 from ..game.rules import Rules
 from ..game.table import Table
-from ..solvers import search
-from ..solvers.advice import Advice
-from ..solvers.search import FEWEST, TOP, WIN, Way
-from ..solvers.steps import DiceStep, Step
+from ..solvers.advice import Advice, search
+from ..solvers.advice.search import FEWEST, TOP, WIN, Way
+from ..solvers.advice.steps import DiceStep, Step
 from ..support.results import steady
 from .aims import Aim
 from .caching import best_play, remembered

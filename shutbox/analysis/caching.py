@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _SOURCES = [
     path
     for part in ("support", "game", "solvers", "flip", "analysis")
-    for path in sorted((Path(__file__).parents[1] / part).glob("*.py"))
+    for path in sorted((Path(__file__).parents[1] / part).rglob("*.py"))
 ]
 
 

@@ -10,7 +10,7 @@ from ..game.labels import totals_suffice
 from ..game.rules import Rules
 from ..game.table import Table
 from ..solvers.advice import Advice
-from ..solvers.steps import Step
+from ..solvers.advice.steps import Step
 from .diagrams import LETTER, Rows
 from .marks import WIDTH, size
 from .pieces import DIE, dice, sheet, some_tiles, write

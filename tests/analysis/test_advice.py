@@ -16,7 +16,7 @@ from shutbox.analysis.improvements import as_boards
 from shutbox.analysis.strategies import best_advice, cheat_sheet
 from shutbox.game.rules import MOVE
 from shutbox.game.table import Table
-from shutbox.solvers import search
+from shutbox.solvers.advice import search
 
 slow = pytest.mark.slow
 THAI = Rules.preset("thai")

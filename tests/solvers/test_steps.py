@@ -7,8 +7,8 @@ import pytest
 from shutbox import Rules, evaluate, moves, solve
 from shutbox.game.table import Table
 from shutbox.solvers.advice import Advice, Following
-from shutbox.solvers.search import Search
-from shutbox.solvers.steps import CONDITIONS, MOVES, DiceStep, Step, every
+from shutbox.solvers.advice.search import Search
+from shutbox.solvers.advice.steps import CONDITIONS, MOVES, DiceStep, Step, every
 
 BOXES = [
     Rules(6, "2d3", move="any_operation"),

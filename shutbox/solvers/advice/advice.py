@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..game.dice import Throw
-from ..game.reading import read_board, read_throw
-from ..game.rules import Rules
-from ..game.table import NO_MOVE, Table
-from ..game.tiles import Board, Move
-from ..support.results import Array
-from .policy import Policy
+from ...game.dice import Throw
+from ...game.reading import read_board, read_throw
+from ...game.rules import Rules
+from ...game.table import NO_MOVE, Table
+from ...game.tiles import Board, Move
+from ...support.results import Array
+from ..policy import Policy
 from .steps import Choice, DiceStep, Step
 
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..game.scoring import scores
-from ..game.table import Table
-from ..support.results import Array
-from .best import Solution
-from .graph import Graph
+from ...game.scoring import scores
+from ...game.table import Table
+from ...support.results import Array
+from ..best import Solution
+from ..graph import Graph
 from .steps import Choice, Step
 
 CELLS = 2**18  # moves times ways worked on at once, so that the work stays in the cache

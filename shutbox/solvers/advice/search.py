@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..game.table import Table
-from ..support.results import Array
-from .best import Solution
+from ...game.table import Table
+from ...support.results import Array
+from ..best import Solution
 from .steps import CONDITIONS, MOVES, DiceStep, Step, every
 from .trials import Trials
 

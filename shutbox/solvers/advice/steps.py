@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..game.table import Table
-from ..game.tiles import Board
-from ..support.results import Array
-from ..support.words import counted, dice_count, listed
+from ...game.table import Table
+from ...game.tiles import Board
+from ...support.results import Array
+from ...support.words import counted, dice_count, listed
 
 
 @dataclass(frozen=True)
