@@ -40,7 +40,7 @@ from shutbox import (
 )
 from shutbox.analysis.luck import simulated_log
 from shutbox.game import boards
-from shutbox.solvers.advice.search import Search
+from shutbox.solvers.advice.search import LongSearch, ShortSearch
 
 
 class Case(NamedTuple):
@@ -65,14 +65,15 @@ def keep_low(board, moves):
     return max(moves, key=min)
 
 
-def advice(rules, known):
-    """The search for advice, which must come within 0.2% of a known win chance."""
+def advice(rules, known, sentences=None, repeats=5):
+    """The long search, or the short ones, which must come within 0.2% of a known win chance."""
 
     def ours():
-        search = Search(solve(rules))
-        return search.values[search.run()]
+        search = (ShortSearch if sentences else LongSearch)(solve(rules))
+        search.run(sentences) if sentences else search.run()
+        return max(search.values.values())
 
-    return Case(ours, known=known, within=0.002, repeats=5)
+    return Case(ours, known=known, within=0.002, repeats=repeats)
 
 
 def command(notebook, known, *words):
@@ -127,8 +128,12 @@ CASES = {
         repeats=3,
         before=long_log,
     ),
-    "advice": advice(Rules(), 0.0970),
+    "advice": advice(Rules(), 0.0972),
     "advice_12_tiles": advice(Rules(12), 0.00469),
+    "advice_15_tiles": advice(Rules(15, "3d6"), 0.02015, repeats=1),
+    "short_advice": advice(Rules(), 0.0965, 3),
+    "short_advice_12_tiles": advice(Rules(12), 0.00459, 3),
+    "short_advice_15_tiles": advice(Rules(15, "3d6"), 0.02005, 3, repeats=1),
     "winnable": Case(lambda: winnable(Rules()), plain_winnable, repeats=5),
     "flip": Case(
         lambda: flip.solve(tolerance=1e-8).expected_turns,

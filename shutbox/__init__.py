@@ -1,10 +1,11 @@
 """Exact analysis of Shut the Box, and of the flip game of Project Euler 640.
 
-    from shutbox import Rules, evaluate, solve
+    from shutbox import Rules, best_advice, evaluate, solve
     rules = Rules(tiles=9, dice="2d6")            # or Rules.preset("thai")
     solve(rules).value                            # how often perfect play wins
     solve(rules).advise([1, 2, 3, 4, 5], (1, 4))  # the moves for a throw, best first
     evaluate(rules, "highest").win_probability    # how often a simple rule wins
+    best_advice(rules, sentences=3).steps         # advice that is short enough to remember
 
 For a game with a coach, run `from shutbox.play import play; play()` in a cell.
 
@@ -22,6 +23,7 @@ from .aliases import Finder
 if TYPE_CHECKING:
     from .analysis import exceptions as exceptions
     from .analysis import survey as survey
+    from .analysis.advice import best_advice as best_advice
     from .analysis.luck import review as review
     from .analysis.pearson import fairness as fairness
     from .api import *  # noqa: F403
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 _BEYOND_THE_ENGINE = {
     "exceptions": ".analysis",
     "survey": ".analysis",
+    "best_advice": ".analysis.advice",
     "fairness": ".analysis.pearson",
     "read_log": ".logs.reading",
     "review": ".analysis.luck",
@@ -52,4 +55,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__getattr__("__all__"), "plot"]
+    return [*__getattr__("__all__"), "analysis", "play", "plot"]

@@ -1,6 +1,7 @@
 """Advice as a person would follow it: from its printed sentences, sharing no code with shutbox."""
 
 import re
+from functools import cache
 from itertools import combinations
 
 
@@ -8,15 +9,20 @@ def totals(tiles):
     return {sum(some) for size in range(1, len(tiles) + 1) for some in combinations(tiles, size)}
 
 
+@cache
 def merit(sentence, board, move):
     """More is better. Tiles are numbers whose text may end in b."""
     shut = set(map(str, move))
     left = [t for t in board if str(t) not in shut]
-    sentence = sentence.replace("In a tie, s", "S")
+    sentence = re.sub("^If (that leaves|there is still) a choice, ", "", sentence)
+    sentence = sentence[0].upper() + sentence[1:]
+    rising = sorted(map(int, move))
+    more = [-99 if "shut more tiles" in sentence else 99]  # for the tile that a shorter move lacks
+    front = ["b" not in str(t) for t in sorted(move, key=lambda t: (int(t), str(t)), reverse=True)]
     names = re.findall(r"(?<![\w-])-?\d+b?", sentence)
     first = int(names[0].rstrip("b")) if names else None
     readings = {
-        "Shut the last tiles and win, if you can.": lambda: not left,
+        "Win now if you can": lambda: not left,
         "Shut as few tiles as you can.": lambda: -len(move),
         "Shut as many tiles as you can.": lambda: len(move),
         "If no more than N tiles are open, shut as many as you can.": lambda: (
@@ -32,7 +38,6 @@ def merit(sentence, board, move):
         "Take the most even split": lambda: -(max(move) - min(move)),
         "Shut the tiles that add up to most.": lambda: sum(move),
         "Shut the tiles that add up to least.": lambda: -sum(move),
-        "Leave the tiles that can make the most different totals.": lambda: len(totals(left)),
         "Leave the tiles that can make the most different totals from N to N.": lambda: sum(
             first <= total <= int(names[1]) for total in totals(left)
         ),
@@ -44,10 +49,10 @@ def merit(sentence, board, move):
             int(names[2 * names[::2].index(name) + 1]) for name in shut
         ),
         "Shut the first of these tiles that you can": lambda: -names.index(*shut),
-        "Shut the highest tile you can, then the next highest, and so on": lambda: (
-            sorted(map(int, move), reverse=True),
-            ["b" not in str(t) for t in sorted(move, key=lambda t: (int(t), str(t)), reverse=True)],
-        ),
+        "Shut the highest tile you can": lambda: (rising[::-1], front),
+        "Shut the lowest tile you can": lambda: ([-t for t in rising] + more, front),
+        "Save your low tiles: make the lowest tile": lambda: (rising + more, front),
+        "No throw ever gives a choice of moves.": lambda: 0,
     }
     plain = re.sub(r"\d+b?", "N", sentence)
     [reading] = [reading for start, reading in readings.items() if plain.startswith(start)]
@@ -62,9 +67,9 @@ def narrowed(sentences, board, moves):
 
 
 def takes_one_die(sentence, board):
-    when = re.fullmatch(r"When you may choose, throw one die if (.*); otherwise .*", sentence)
+    when = re.fullmatch(r"(?:When you may choose, t|T)hrow one die if (.*); otherwise .*", sentence)
     if not when:
-        return sentence == "When you may choose, throw one die."
+        return sentence in ("When you may choose, throw one die.", "Always throw one die.")
 
     def holds(words):
         name = re.search(r"[\d.]+b?", words)[0]

@@ -1,24 +1,39 @@
-"""The best advice that can be found for some rules, and what each of its steps earns."""
+"""The best advice that can be found for some rules, and what a shorter or a longer one wins."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from ..game.rules import Rules
 from ..game.table import Table
 from ..solvers.advice import Advice, search
-from ..solvers.advice.search import FEWEST, TOP, WIN, Way
-from ..solvers.advice.steps import DiceStep, Step
+from ..solvers.advice.search import FEWEST, HIGHEST, TOP, WIN, Candidate
+from ..solvers.advice.steps import Step
+from ..solvers.strategies import Strategy
+from ..support.checks import whole
 from ..support.results import steady
 from .aims import Aim
 from .caching import best_play, remembered
 from .frames import chances, difference
 from .measuring import measure, outcome
 
-SIMPLE = (), (FEWEST,), (FEWEST, TOP, Step("high_bottom")), (WIN, Step("most_points"), FEWEST)
+SENTENCES = 3  # on the cheat sheet, and for a player called "advice"
+LENGTHS = {
+    "advice_1": ("One sentence", 1),
+    "advice_2": ("Two sentences", 2),
+    "advice_3": ("Three sentences", 3),
+    "advice": ("Long advice", None),
+}
+SIMPLE = (
+    (HIGHEST,),
+    (FEWEST, HIGHEST),
+    (FEWEST, TOP, Step("keep_low")),
+    (WIN, Step("most_points"), HIGHEST),
+)
 
 
-def best_advice(rules: Rules, objective: str = "win") -> Advice:
+def best_advice(rules: Rules, objective: str = "win", sentences: int | None = None) -> Advice:
     """The best advice that a search finds, as a strategy for `evaluate`, `series` and the rest.
 
     Its `.steps` are sentences, `.words` joins them, and `.choose(board, throw)` follows them.
@@ -27,38 +42,116 @@ def best_advice(rules: Rules, objective: str = "win") -> Advice:
     ----------
     rules, objective
         The box, and what to play for: "win", or one of `SCORINGS`.
+    sentences
+        The most sentences about the move, all of which can be followed by looking at the box.
+        Without it, the advice is longer, and may ask you to count totals or add up prices.
+        Where there is a choice of dice, one more sentence says how to choose.
+
+    >>> best_advice(Rules(), sentences=1).steps[0]
+    'Shut the highest tile you can, then the next highest, and so on.'
     """
-    return _found(rules, Aim(objective))
+    aim = Aim(objective)
+    most = None if sentences is None else min(whole("sentences", sentences), search.DEPTH + 1)
+    if not search.fits(Table(rules)):
+        return next(a for a in _simple(rules, aim) if not most or len(a.move_steps) <= most)
+    return _short(rules, aim, max(most, SENTENCES))[most - 1] if most else _long(rules, aim)
 
 
 @remembered
-def _found(rules: Rules, aim: Aim) -> Advice:
+def _short(rules: Rules, aim: Aim, sentences: int) -> list[Advice]:
+    searching = search.ShortSearch(best_play(rules, aim.objective))
+    found = searching.run(sentences)
+    return [_as_advice(rules, aim, c, len(searching.values), searching.cut_short) for c in found]
+
+
+@remembered
+def _long(rules: Rules, aim: Aim) -> Advice:
+    """The long search can miss a good short list, so it has that to beat."""
+    short = _short(rules, aim, SENTENCES)[-1]
+    searching = search.LongSearch(best_play(rules, aim.objective))
+    found = searching.run()
+    long = _as_advice(rules, aim, found, len(searching.values), searching.tries < search.TRIES)
+    return max(short, long, key=_merit)
+
+
+@remembered
+def _simple(rules: Rules, aim: Aim) -> list[Advice]:
+    """For a box that is too large to search: a few simple rules, the best first."""
+    dice = search.usual_dice(Table(rules))
+    words = f"This box is too large to search, so only {len(SIMPLE)} simple rules were tried."
+    rivals = [_as_advice(rules, aim, Candidate(steps, dice), 0, True) for steps in SIMPLE]
+    return sorted((replace(each, search=words) for each in rivals), key=_merit, reverse=True)
+
+
+def _merit(advice: Advice) -> float:
+    aim = Aim(advice.objective)
+    result = measure(advice.rules, advice, 20_000, 1, aim.scoring)
+    sampled = hasattr(result, "games")  # then wins are too few, and scores decide
+    return steady(result.win_probability if aim.to_win and not sampled else -result.mean_score)
+
+
+def _as_advice(rules: Rules, aim: Aim, found: Candidate, tried: int, cut_short: bool) -> Advice:
+    words = f"The search tried {tried:,} candidates, and valued each exactly."
+    words += " It was cut short, so there may be better advice." if cut_short else ""
     table = Table(rules)
-    if search.fits(table):
-        searching = search.Search(best_play(rules, aim.objective))
-        way = searching.run()
-        words = f"The best of {len(searching.values):,} that were tried, each valued exactly."
-        if searching.tries < search.TRIES:
-            words += " On a box of this size the search is cut short."
-        return _as_advice(table, way, words)
-
-    def merit(advice: Advice) -> float:
-        result = measure(rules, advice, 20_000, 1, aim.scoring)
-        sampled = hasattr(result, "games")  # then wins are too few, and scores decide
-        return steady(result.win_probability if aim.to_win and not sampled else -result.mean_score)
-
-    usual = DiceStep((("total", rules.dice.sides),))
-    words = f"This box is too large to search, so it is the best of {len(SIMPLE)} simple rules."
-    return max((_as_advice(table, Way(steps, usual), words) for steps in SIMPLE), key=merit)
-
-
-def _as_advice(table: Table, way: Way, words: str) -> Advice:
-    decided = any(step.kind == "order" for step in way.steps)
-    steps = way.steps if decided else (*way.steps, Step("highest"))
-    rules = table.rules
     chooses = len(rules.dice_counts) == 2 and not rules.one_die_forced
     chooses = chooses and bool(table.allowed(table.every_board()[1:])[-1].any())
-    return Advice(rules, steps, way.dice if chooses else None, words)
+    dice = found.dice if chooses else None
+    return Advice(rules, found.steps, dice, words, aim.objective, cut_short)
+
+
+@remembered
+def by_length(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
+    """Random play, advice of each length, and perfect play, with the `words` and `cost` of each.
+
+    The rows are "random", "advice_1" to "advice_3", "advice" (the long one) and "optimal".
+    """
+    aim, best = Aim(objective), best_play(rules, objective).value
+
+    def result(player: Strategy) -> Any:
+        return outcome(measure(rules, player, games, seed, aim.scoring), aim)
+
+    rows, above = {"random": ("Random play", "Make any legal move.", result("random"))}, None
+    for name, (label, sentences) in LENGTHS.items():
+        advice = best_advice(rules, objective, sentences)
+        rows[name], above = (label, _words_below(advice, above), result(advice)), advice
+    rows["optimal"] = aim.player, "Look up the best move for every board and throw.", best
+    frame = chances(rows.values(), "label", "words").set_axis(list(rows))
+    gaps = aim.sign * difference(best, frame["value"])
+    unclear = ~frame["exact"] & (frame["low"] <= best) & (best <= frame["high"])
+    frame["cost"] = gaps.map(aim.cost).mask(unclear, "too small for the sample to show")
+    costs = ("\n" + frame["cost"]).where(gaps > 0, "")
+    return frame.assign(note=frame["value"].map(aim.show) + costs)
+
+
+def _words_below(advice: Advice, above: Advice | None) -> str:
+    if above and advice.steps == above.steps:
+        return "As above: more words were not found to help."
+    if above and advice.dice_step and advice.dice_step == above.dice_step:
+        return " ".join([*advice.steps[:-1], "Choose the dice as above."])
+    return advice.words
+
+
+def in_a_sentence(rules: Rules, games: int, seed: int, objective: str = "win") -> str:
+    """In Markdown: the advice of one sentence, and how it does beside random and perfect play."""
+    aim, found = Aim(objective), by_length(rules, games, seed, objective)
+    if found["cost"]["random"] == aim.cost(0):
+        every = aim.does(found["chance"]["optimal"], "**")
+        return f"Under these rules it makes no difference what you shut: even random play {every}."
+    move, *dice = best_advice(rules, objective, 1).steps
+    one, random, best = found["chance"][["advice_1", "random", "optimal"]]
+    cost = found["cost"]["advice_1"]
+    rest = (
+        f"{aim.best.capitalize()} {aim.does(best)}, so keeping it this simple costs little: {cost}."
+    )
+    if cost == aim.cost(0):
+        rest = "No way of playing does better."
+    elif abs(float(found["value"]["advice_1"]) / best - 1) > 0.1:
+        rest = f"{aim.best.capitalize()} {aim.does(best)}, so simplicity has a price here: {cost}."
+    return (
+        f"**{move}** {' '.join(dice)} Playing this way {aim.does(one, '**')}, "
+        f"while picking moves at random {aim.does(random)}. {rest}"
+    )
 
 
 def numbered(advice: Advice) -> str:
@@ -72,9 +165,12 @@ def step_by_step(rules: Rules, games: int, seed: int, objective: str = "win") ->
     What the steps so far leave open is left to chance, and the dice to the usual habit.
     """
     advice, aim = best_advice(rules, objective), Aim(objective)
-    players = [("random", "Any legal move", replace(advice, move_steps=(), dice_step=None))]
+    begun = replace(advice, move_steps=(), dice_step=None, complete=False)
+    players = [("random", "Any legal move", begun)]
     for count, words in enumerate(advice.steps, 1):
-        some = replace(advice, move_steps=advice.move_steps[:count], dice_step=None)
+        some = replace(
+            begun, move_steps=advice.move_steps[:count], complete=count == len(advice.move_steps)
+        )
         players.append(
             (f"Step {count}", words, some if count <= len(advice.move_steps) else advice)
         )

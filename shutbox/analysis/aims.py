@@ -6,7 +6,7 @@ from typing import Any
 
 from ..game.scoring import OBJECTIVES
 from ..support.checks import one_of
-from ..support.words import Labels, number, percent, points
+from ..support.words import Labels, number, percent, points, wins_in_games
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ class Aim:
         return "Perfect play" if self.to_win else f"Lowest mean {self.objective}"
 
     @property
+    def best(self) -> str:
+        """The same player, inside a sentence."""
+        return "perfect play" if self.to_win else "the best play"
+
+    @property
     def label(self) -> Labels:
         """Gives a strategy's label, where "optimal" plays for this aim."""
         return Labels({"optimal": self.player})
@@ -72,6 +77,14 @@ class Aim:
     def gap(self, difference: float) -> str:
         """A `difference` between two values."""
         return points(difference) if self.to_win else number(difference, digits=2)
+
+    def cost(self, gap: float) -> str:
+        """A `gap` to the best play, as a player would feel it: one win fewer in 350 games."""
+        if gap <= 0:
+            return "nothing"
+        if self.to_win:
+            return wins_in_games(gap, "fewer")
+        return f"{number(gap, digits=2)} more on the score of an average game"
 
     def headline(self, name: str, value: Any, who: str) -> tuple[Any, ...]:
         """The arguments of `report.headline`. A mean score gets a name of its own."""

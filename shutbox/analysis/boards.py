@@ -14,7 +14,7 @@ from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
 from ..support.words import dice_count
-from .advice import best_advice
+from .advice import SENTENCES, best_advice
 from .aims import Aim
 from .caching import best_play, remembered
 from .frames import difference
@@ -123,12 +123,16 @@ def dice_choices(rules: Rules) -> pd.DataFrame:
 
 def dice_advice(rules: Rules) -> str:
     """The advice's step on the number of dice; or nothing, if the choice never matters."""
-    advice = best_advice(rules) if every_board(rules)["gain"].fillna(0).any() else None
+    advice = (
+        best_advice(rules, sentences=SENTENCES)
+        if every_board(rules)["gain"].fillna(0).any()
+        else None
+    )
     return advice.steps[-1] if advice and advice.dice_step else ""
 
 
 def dice_agreement(rules: Rules) -> tuple[int, int]:
     """On how many boards that step throws as perfect play does, of those where it matters."""
-    frame, policy = dice_choices(rules), Following(best_advice(rules))
+    frame, policy = dice_choices(rules), Following(best_advice(rules, sentences=SENTENCES))
     rows = policy.dice(np.array([policy.table.mask(board) for board in frame["board"]]))
     return int((np.array(rules.dice_counts)[rows] == frame["dice"]).sum()), len(frame)

@@ -1,14 +1,11 @@
 """Boxes and house rules side by side."""
 
-from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..game.dice import Dice
 from ..game.labels import offer_labels
 from ..game.move_rules import name_of
 from ..game.rules import MOVE, PRESETS, Rules
@@ -17,23 +14,22 @@ from ..solvers.best import solve
 from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import simulate
 from ..support import limits
-from ..support.limits import DoesNotApply, TooLarge
+from ..support.limits import DoesNotApply
 from ..support.results import Estimate, steady
-from ..support.words import odds, titled
-from .advice import best_advice
+from ..support.words import titled
 from .caching import best_play, remembered, stored
+from .designer import designs as designs
+from .designer import dice_and_tiles as dice_and_tiles
+from .designer import key_to as key_to
+from .designer import nearest_boxes as nearest_boxes
+from .designer import plain_name as plain_name
+from .designer import shared_rules as shared_rules
 from .frames import difference, ranked
+from .measuring import wins as wins
+from .measuring import wins_with
 
 VARIANTS = {name: Rules.preset(name) for name in PRESETS} | {"18 tiles, 3d6": Rules(18, "3d6")}
-DICE = ("1d6", "2d4", "1d12", "2d6", "3d4", "2d8", "3d6", "1d20", "2d10", "4d6")
-DESIGNED, SHOWN = range(5, 11), 6  # the tiles that other move rules are tried with; boxes listed
 PUBLISHED = Path(__file__).with_name("published.csv")
-
-
-@stored
-def wins(rules: Rules) -> float:
-    """The best win chance under `rules`."""
-    return 0.0 if Table(rules).stuck else float(solve(rules).value)
 
 
 @stored
@@ -51,14 +47,6 @@ def random_play(rules: Rules, games: int, seed: int, big_boxes: bool) -> float |
     """The win chance of random play; sampled on a very large box, unless `big_boxes` is set."""
     exact = big_boxes or Table(rules).board_count <= limits.FOLLOWED_BOARDS
     return _random_wins(rules) if exact else simulate(rules, "random", games, seed)
-
-
-def _wins_with(rules: Rules, **changes: Any) -> float:
-    """NaN for rules that do not go together, or are too large."""
-    try:
-        return wins(rules.replace(**changes))
-    except (DoesNotApply, TooLarge):
-        return np.nan
 
 
 @remembered
@@ -98,7 +86,7 @@ def one_die_rules(rules: Rules, **own: Any) -> pd.DataFrame:
         when = name if callable(rule) else rules.replace(one_die=rule).when_one_die(top)
         for way in ("optional",) if rule == "never" else ("optional", "forced"):
             changes = {"one_die": rule, "one_die_forced": way == "forced"}
-            chance = _wins_with(rules, **changes) if name in own else wins(rules.replace(**changes))
+            chance = wins_with(rules, **changes) if name in own else wins(rules.replace(**changes))
             rows[name if rule == "never" else f"{name}_{way}"] = titled(when), titled(way), chance
     frame = pd.DataFrame(rows.values(), list(rows), ["when", "way", "value"])
     if not frame["value"].any():
@@ -112,7 +100,7 @@ def move_rules(rules: Rules, **own: Any) -> pd.DataFrame:
     moves = {name: name for name in MOVE} | _told_apart(own, rules.move)
     if rules.move not in moves.values():
         moves["your rule"] = rules.move
-    rows = [(name, _wins_with(rules, move=m), m == rules.move) for name, m in moves.items()]
+    rows = [(name, wins_with(rules, move=m), m == rules.move) for name, m in moves.items()]
     return pd.DataFrame(rows, columns=["move", "value", "yours"])
 
 
@@ -137,90 +125,6 @@ def payouts(rules: Rules) -> tuple[float, float]:
     fair = steady(1 / chance)
     unit = 10 ** np.floor(np.log10(fair))
     return fair, float(fair // unit * unit)
-
-
-def _plain(rules: Rules) -> Rules:
-    return rules.replace(back_row=False, first_tile=None, losing_total=None)
-
-
-def shared_rules(rules: Rules) -> str:
-    """What the boxes of `dice_and_tiles` have in common under `rules`, in words."""
-    clauses = _plain(rules).replace(dice="2d6").clauses("a die's top face")
-    return "; ".join(["one row; fair dice", *clauses[2:]])
-
-
-@remembered
-def dice_and_tiles(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
-    """The best win chance for tiles 1 to n (columns) and fair dice (rows); NaN if refused."""
-    base = _plain(rules).replace(tiles=1, dice="1d6")
-    sizes = range(1, 25 if big_boxes else 19)
-    return pd.DataFrame([_row(base, d, sizes) for d in DICE], pd.Index(DICE, name="Dice"), sizes)
-
-
-@stored
-def _row(base: Rules, dice: str, sizes: range) -> list[float]:
-    return [_wins_with(base, tiles=tiles, dice=dice) for tiles in sizes]
-
-
-def key_to(grid: pd.DataFrame) -> str:
-    """For a caption: the signs that `words.odds` writes in this part of the `grid` of chances."""
-    ends = {odds(chance)[-1] for chance in grid.to_numpy().ravel()}
-    signs = {"k": "A k is a thousand.", "M": "An M is a million.", "B": "A B is a billion."}
-    signs["–"] = "A dash is a box that the move rule does not fit, or that is too large."
-    return " ".join(words for sign, words in signs.items() if sign in ends)
-
-
-def nearest_boxes(rules: Rules, wanted: float, big_boxes: bool = False) -> pd.DataFrame:
-    """The boxes of the map that can be shut, nearest to the wanted chance first."""
-    grid = dice_and_tiles(rules, big_boxes).reset_index()
-    frame = grid.melt("Dice", var_name="Tiles", value_name="Wins").query("Wins > 0")
-    return frame.sort_values("Wins", kind="stable", key=lambda w: (w - wanted).abs().round(12))
-
-
-def designs(
-    rules: Rules, wanted: float, player: Any, other_moves: bool, big_boxes: bool = False
-) -> pd.DataFrame:
-    """Boxes of at least five tiles that a player wins nearest to the wanted share of the time.
-
-    They are those of the map and, with `other_moves`, the smaller ones under each named move rule.
-    """
-    base = _plain(rules).replace(tiles=1, dice="1d6")
-    perfect = {
-        base.replace(tiles=tiles, dice=dice): chance
-        for dice, tiles, chance in nearest_boxes(rules, wanted, big_boxes).to_numpy()
-        if tiles >= DESIGNED.start and (player == "optimal" or tiles <= 12)
-    }
-    for move, dice in product(MOVE if other_moves else (), DICE):
-        for tiles, chance in zip(
-            DESIGNED, _row(base.replace(move=move), dice, DESIGNED), strict=True
-        ):
-            if chance > 0 and (Dice.parse(dice).count > 1 or move in ("sum", "single")):
-                perfect.setdefault(base.replace(tiles=tiles, dice=dice, move=move), chance)
-
-    def miss(chance: float) -> float:
-        return round(abs(chance - wanted), 12)
-
-    found: dict[Rules, float] = {}
-    for box in sorted(perfect, key=lambda box: miss(perfect[box]))[
-        : 20 if player == "advice" else None
-    ]:
-        misses = sorted(map(miss, found.values()))
-        if len(misses) < SHOWN or wanted - perfect[box] < misses[SHOWN - 1]:  # nobody beats perfect
-            with suppress(DoesNotApply):  # a rule of the user's own may not suit these dice
-                found[box] = perfect[box] if player == "optimal" else _player_wins(box, player)
-    nearest = sorted(found, key=lambda box: miss(found[box]))[:SHOWN]
-    rows = [
-        (str(box.dice), len(box.tiles), plain_name(box.move), found[box], box) for box in nearest
-    ]
-    return pd.DataFrame(rows, columns=["dice", "tiles", "move", "value", "box"])
-
-
-def _player_wins(box: Rules, player: Any) -> float:
-    return float(evaluate(box, best_advice(box) if player == "advice" else player).win_probability)
-
-
-def plain_name(rule: Any) -> str:
-    return name_of(rule) if callable(rule) else str(rule)
 
 
 def fewest_fails(rules: Rules) -> pd.DataFrame:

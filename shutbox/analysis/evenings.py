@@ -15,7 +15,7 @@ from ..solvers.strategies import Strategy, alike
 from ..support import limits
 from ..support.results import steady
 from ..support.words import counted, fixed, listed, markdown, percent, points, titled
-from .advice import best_advice
+from .advice import SENTENCES, best_advice
 from .aims import Aim
 from .caching import best_play, remembered, stored
 from .frames import difference, highest
@@ -106,7 +106,7 @@ def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
     if callable(seat):
         return titled(name_of(seat)), seat
     if seat == "advice":
-        return "The advice", best_advice(rules, scoring)
+        return "The advice", best_advice(rules, scoring, SENTENCES)
     if seat in ("optimal", *OBJECTIVES):
         aim = Aim("win" if seat == "optimal" else seat)
         return aim.player, best_play(rules, aim.objective)

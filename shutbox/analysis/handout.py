@@ -1,40 +1,50 @@
-"""What the cheat sheet says: the game, the advice, the openings and a few exceptions."""
+"""What the cheat sheet says: the game, the advice, a worked example and the first throws."""
 
 import math
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..game.dice import Throw
-from ..game.labels import throw_labels, totals_suffice
+from ..game.labels import offer_labels, throw_labels
 from ..game.move_rules import rule_of
 from ..game.rules import Rules
-from ..game.table import Table
+from ..game.table import NO_MOVE, Table
 from ..game.tiles import Board, Move
 from ..solvers.advice import Advice, Following
+from ..solvers.advice.steps import always_one_die
 from ..support import limits
-from ..support.results import steady
 from ..support.words import counted, dice_count, summed
-from .advice import best_advice
+from .advice import SENTENCES, best_advice
 from .aims import Aim
-from .frames import chances
 from .improvements import exceptions
 from .measuring import measure, outcome
 from .throws import openings
 
 OPENINGS, EXCEPTIONS = 24, 4  # that fit on the page
+EXAMPLE_MOVES = 3  # enough to choose among, and few enough to take in
 _SCORES = {
-    "sum": "Then add up the open tiles",
-    "count": "Then count the open tiles",
-    "digits": "Then read the open tiles as one number, the lowest first",
+    "sum": "At the end, add up the open tiles",
+    "count": "At the end, count the open tiles",
+    "digits": "At the end, read the open tiles as one number, the lowest first",
 }
 
 
+class Example(NamedTuple):
+    """A turn played by the advice. `left` has the legal moves, and then those left by each step."""
+
+    board: Board
+    throw: Throw
+    left: list[list[Move]]
+
+
 class CheatSheet(NamedTuple):
-    """What the sheet prints, a `player` who follows all of it, and the `value` of doing so."""
+    """What the sheet prints, a `player` who follows it, and the `value` of doing so.
+
+    The `exceptions` are not printed: they are the few changes that would gain most on top of it.
+    """
 
     words: str
     openings: pd.DataFrame
@@ -44,78 +54,101 @@ class CheatSheet(NamedTuple):
 
 
 def cheat_sheet(
-    rules: Rules, games: int = 100_000, seed: int = 1, objective: str = "win"
+    rules: Rules,
+    games: int = 100_000,
+    seed: int = 1,
+    objective: str = "win",
+    sentences: int | None = SENTENCES,
 ) -> CheatSheet:
-    """The best advice, the best openings, and the few exceptions that gain most on top of both.
+    """A page of advice, for `plot.cheat_sheet` to draw.
 
-    The arguments are as for `compare`.
+    Parameters
+    ----------
+    rules, objective, sentences
+        As for `best_advice`.
+    games, seed
+        For a box so large that the sheet's value is sampled.
     """
-    aim, table, advice = Aim(objective), Table(rules), best_advice(rules, objective)
-
-    def value(player: Advice) -> Any:
-        return outcome(measure(rules, player, games, seed, aim.scoring), aim)
-
-    # Where faces matter, an exception is for those that are drawn, and not for all that are alike.
-    by_faces = not totals_suffice(table)
-    listed = table.board_count * len(table.offer_of) <= 32 * limits.LISTED_BOARDS
-    listed = listed and table.board_count <= limits.LISTED_BOARDS
-    player = replace(advice, by_throw=by_faces and listed)
-    first, alone = _openings(player, objective), value(advice)
-    player = _learning(player, first["board"], first["throw"], first["move"])
-    before, after = chances([(alone,), (value(player),)])["value"].map(steady)
-    if aim.sign * (after - before) < 0:  # perfect play's openings do not suit what follows them
-        first["move"] = first["throw"].map(lambda throw: advice.choose(rules.board, throw))
-        player = replace(player, learned=())
-
-    found = pd.DataFrame(columns=["board", "throw", "usual", "better"])
-    if listed:
-        found = exceptions(rules, player, 3 * EXCEPTIONS, objective, moves_only=True)
-        found = found.drop_duplicates(["board", "throw"], keep="last")
-        shown = [{*label.split(" or ")} & {*first["label"]} for label in found["throw"]]
-        new = [b != rules.board or not s for b, s in zip(found["board"], shown, strict=True)]
-        found = found[np.array(new, dtype=bool)]
-        found = found.head(EXCEPTIONS - rules.back_row)
-    faces = map(partial(_faces, player), found["board"], found["throw"])
-    found = found.assign(faces=pd.Series(faces, found.index, object))
-    player = _learning(player, found["board"], found["faces"], found["better"])
-    first["working"] = [
-        _working(rules, *p) for p in zip(first["throw"], first["move"], strict=True)
-    ]
-    whole = value(player)
-    words = f"{advice.words} That alone {aim.does(alone)}. With all that follows, it "
-    return CheatSheet(f"{words}{aim.does(whole)}.", first, found, player, whole)
+    aim, advice = Aim(objective), best_advice(rules, objective, sentences)
+    value = outcome(measure(rules, advice, games, seed, aim.scoring), aim)
+    words = f"{advice.words} That {aim.does(value)}."
+    return CheatSheet(words, _openings(advice), _exceptions(advice), advice, value)
 
 
-def _thrown(player: Advice, board: Board) -> int:
-    """How many dice the player throws on a board."""
-    policy = Following(player)
-    return player.rules.dice_counts[int(policy.dice(np.array([policy.table.mask(board)]))[0])]
+def _thrown(policy: Following, board: Board) -> list[Throw]:
+    """The throws that the player can have on a board, the lowest and most even first."""
+    table = policy.table
+    count = table.rules.dice_counts[int(policy.dice(np.array([table.mask(board)]))[0])]
+    return sorted(table.rules.dice.only(count).throws(), key=lambda t: (sum(t), t[-1] - t[0]))
 
 
-def _openings(player: Advice, objective: str) -> pd.DataFrame:
-    rules, table = player.rules, Following(player).table
-    first = openings(rules, objective, rules.dice.only(_thrown(player, rules.board)))
-    offers = first["throw"].map(table.offer_of.get)
-    fitting = first[~offers.isin(offers[OPENINGS:])].copy()  # like throws stay or go together
-    fitting["faces"] = [_faces(player, rules.board, label) for label in fitting["label"]]
+def _faces(policy: Following, board: Board, offer: int) -> Throw:
+    """Dice to draw for an offer."""
+    return next(t for t in _thrown(policy, board) if policy.table.offer_of[t] == offer)
+
+
+def _openings(advice: Advice) -> pd.DataFrame:
+    """The advice's move for each first throw that there is room for."""
+    rules, policy = advice.rules, Following(advice)
+    throws, labels = _thrown(policy, rules.board), throw_labels(policy.table)
+    first = openings(rules, advice.objective, rules.dice.only(len(throws[0])))
+    first = first.drop(columns=["value", "second", "second_value"])  # which are perfect play's
+    fitting, faces = first.head(OPENINGS).copy(), {labels[throw]: throw for throw in throws[::-1]}
+    fitting["faces"] = [faces[label] for label in fitting["label"]]
+    fitting["move"] = [advice.choose(rules.board, throw) for throw in fitting["faces"]]
+    fitting["working"] = [working(rules, *row) for row in fitting[["faces", "move"]].to_numpy()]
     fitting.attrs["out_of"] = len(first)
     return fitting
 
 
-def _faces(player: Advice, board: Board, label: str) -> Throw:
-    """Dice to draw for a throw's label: the most even of those that the player may have thrown."""
-    labels, count = throw_labels(Table(player.rules)), _thrown(player, board)
-    throws = [t for t in labels if labels[t] in label.split(" or ") and len(t) == count]
-    return min(throws, key=lambda throw: (sum(throw), throw[-1] - throw[0]))
+def _exceptions(advice: Advice) -> pd.DataFrame:
+    policy = Following(advice)
+    table = policy.table
+    if table.board_count > limits.LISTED_BOARDS:
+        return pd.DataFrame(columns=["board", "throw", "usual", "better", "faces"])
+    found = exceptions(advice.rules, advice, EXCEPTIONS, advice.objective, moves_only=True)
+    offers = map(offer_labels(table).index, found["throw"])
+    faces = [_faces(policy, *position) for position in zip(found["board"], offers, strict=True)]
+    return found.assign(faces=pd.Series(faces, found.index, object))
 
 
-def _learning(player: Advice, *columns: Any) -> Advice:
-    """The player, having learned a move for each board and throw of these three columns."""
-    more = [position for position in zip(*columns, strict=True) if position[-1]]
-    return replace(player, learned=(*player.learned, *more))
+def worked_example(advice: Advice) -> Example | None:
+    """A turn that the advice can meet, in which as many steps as can be strike out a move.
+
+    Of those, it takes an early one with about three moves. None if there is never a choice.
+    """
+    policy = Following(advice)
+    table, best = policy.table, (0, math.inf)
+    found = None
+    for boards, offer, left in _turns(policy):
+        counts = np.array([(after != NO_MOVE).sum(axis=0) for after in left])
+        striking = (np.diff(counts, axis=0) < 0).sum(axis=0)
+        crowded = -abs(counts[0] - EXAMPLE_MOVES)
+        column = np.lexsort((-crowded, -striking))[0]
+        if (clarity := (striking[column], crowded[column])) > best:
+            best, bits = clarity, int(boards[column])
+            moves = [
+                [table.move(bits ^ a) for a in after[:, column].tolist() if a >= 0]
+                for after in left
+            ]
+            found = Example(table.board(bits), _faces(policy, table.board(bits), offer), moves)
+    return found
 
 
-def _working(rules: Rules, throw: Throw, move: Move) -> str:
+def _turns(policy: Following) -> Iterator[tuple[Any, int, list[Any]]]:
+    """Turn by turn and offer by offer: some boards that the policy meets, and its `narrowing`."""
+    table, boards = policy.table, np.array([policy.table.start])
+    while len(boards):
+        reached = [boards[:0]]
+        for offer, chances in enumerate(table.chances.T):
+            if len(some := boards[chances[policy.dice(boards)] > 0]):
+                left = list(policy.narrowing(some, offer))
+                reached.append(left[-1][left[-1] > 0])
+                yield some, offer, left
+        boards = np.unique(np.concatenate(reached))[:500]
+
+
+def working(rules: Rules, throw: Throw, move: Move) -> str:
     """How the dice make a move's total, where there are several ways: 5−1."""
     if len(throw) != 2 or rules.move not in (
         "sum_or_difference",
@@ -133,25 +166,27 @@ def _working(rules: Rules, throw: Throw, move: Move) -> str:
 
 
 def how_to_play(rules: Rules, objective: str = "win") -> str:
-    """The game under these rules, in three sentences."""
+    """The game under these rules, in a few short sentences."""
     dice = rules.dice
     sides = "" if dice.sides == 6 else f" with {dice.sides} sides"
-    turn = f"Start with {rules.clauses()[0]} open, throw {dice_count(dice.count)}{sides}, and shut "
-    clauses = [turn + rule_of(rules.move).how]
+    thrown = dice_count(dice.count).removeprefix("all ")
+    shut = f"Throw {thrown}{sides}, and shut {rule_of(rules.move).how}."
+    said = [f"Start with {rules.clauses()[0]}{', all' if rules.board[1:] else ''} open.", shut]
     if rules.max_tiles:
-        clauses.append(f"shut at most {counted(rules.max_tiles, 'tile')} at a time")
+        said.append(f"Shut at most {counted(rules.max_tiles, 'tile')} at a time.")
     if rules.first_tile:
-        clauses.append(f"your first move must include the {rules.first_tile}")
+        said.append(f"Your first move must include the {rules.first_tile}.")
     if rules.back_row:
-        clauses.append("a back tile (b) is exposed, and can be shut, as soon as its front tile is")
-    again = "Throw again and again, until you cannot shut anything"
-    if rules.losing_total:
-        again += f" or you throw a total of {rules.losing_total}"
+        said.append(
+            "A tile of the back row, which is written with a b, is exposed once the tile in front "
+            "of it is shut. You may then shut it, even in the same move."
+        )
+    losing = f", or you throw a total of {rules.losing_total}" if rules.losing_total else ""
+    said.append(f"Keep throwing until you cannot shut anything{losing}.")
     if len(rules.dice_counts) == 2:
-        may = "must" if rules.one_die_forced else "may"
-        again += f"; you {may} throw just one die {rules.when_one_die(dice.sides)}"
-    goal = "You win if you shut every tile"
-    if objective != "win":
-        twice = ", the front row twice" if rules.back_row and objective == "sum" else ""
-        goal = f"{_SCORES[objective]}{twice}: the lower, the better"
-    return f"{'; '.join(clauses)}. {again}. {goal}."
+        when = "on any turn" if always_one_die(Table(rules)) else rules.when_one_die(dice.sides)
+        said.append(f"You {'must' if rules.one_die_forced else 'may'} throw just one die {when}.")
+    if objective == "win":
+        return " ".join([*said, "You win if you shut every tile."])
+    twice = ", counting the front row twice" if rules.back_row and objective == "sum" else ""
+    return " ".join([*said, f"{_SCORES[objective]}{twice}: the lower, the better."])

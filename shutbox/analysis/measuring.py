@@ -6,13 +6,14 @@ from typing import Any
 from ..game.rules import Rules
 from ..game.scoring import Scoring
 from ..game.table import Table
+from ..solvers.best import solve
 from ..solvers.evaluation import Evaluation, evaluate
 from ..solvers.simulation import Simulation, simulate
 from ..solvers.strategies import Strategy
 from ..support import limits
 from ..support.results import Z95, SampledMean
 from .aims import Aim
-from .caching import best_play
+from .caching import best_play, stored
 
 ASKED_BOARDS = 2**16  # beyond this, a function is sampled: asking it about every board is slow
 
@@ -42,3 +43,17 @@ def outcome(result: Evaluation | Simulation, aim: Aim) -> Any:
     mean, shares = result.mean_score, result.scores
     half = Z95 * math.sqrt(shares @ (shares.index.to_numpy(float) - mean) ** 2 / result.games)
     return SampledMean(mean, (mean - half, mean + half), result.games)
+
+
+@stored
+def wins(rules: Rules) -> float:
+    """The best win chance under `rules`."""
+    return 0.0 if Table(rules).stuck else float(solve(rules).value)
+
+
+def wins_with(rules: Rules, **changes: Any) -> float:
+    """The same after some changes; NaN for rules that do not go together, or are too large."""
+    try:
+        return wins(rules.replace(**changes))
+    except (limits.DoesNotApply, limits.TooLarge):
+        return math.nan

@@ -11,7 +11,7 @@ from ..solvers.strategies import Strategy
 from ..support.limits import DoesNotApply
 from ..support.results import Array
 from ..support.words import Labels
-from .advice import best_advice
+from .advice import SENTENCES, best_advice
 from .caching import best_play, stored
 
 racer = Labels({"optimal": "Best for one game alone"})  # perfect play in a race is another thing
@@ -25,7 +25,10 @@ def against_quickest(rules: Rules, players: int) -> pd.DataFrame:
 @stored
 def _races(rules: Rules, players: int) -> list[tuple[str, float, float]]:
     strategies: dict[str, Strategy] = {"quickest": "quickest", "optimal": best_play(rules)}
-    strategies |= {"advice to shut the box": best_advice(rules), "highest": "highest"}
+    strategies |= {
+        "advice to shut the box": best_advice(rules, sentences=SENTENCES),
+        "highest": "highest",
+    }
     rows, finishes = [], {}
     for name, player in (strategies | {"random": "random"}).items():
         try:

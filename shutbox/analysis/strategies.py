@@ -18,8 +18,9 @@ from ..solvers.simulation import simulate
 from ..solvers.strategies import STRATEGIES, Strategy
 from ..support import limits
 from ..support.results import steady
-from ..support.words import percent
+from ..support.words import percent, wins_in_games
 from .advice import best_advice as best_advice
+from .advice import by_length
 from .aims import Aim
 from .caching import best_play, remembered
 from .frames import chances, difference, headed, ranked
@@ -140,6 +141,27 @@ def advice(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.Da
     return frame.assign(words=player.words, sentence=sentence, closed=closed.where(closed >= 0))
 
 
+def beside_advice(rules: Rules, games: int, seed: int, objective: str = "win") -> str:
+    """In Markdown: what the long advice adds to three sentences, and any rule that beats it."""
+    aim, found = Aim(objective), by_length(rules, games, seed, objective)
+    short, long = found["value"][["advice_3", "advice"]]
+    gain = aim.sign * difference(long, short)
+    words = "The long advice adds nothing to the short advice."
+    if gain > 0:
+        worth = f"lowers the mean score by {aim.gap(gain)}"
+        worth = f"buys {wins_in_games(gain, 'more')}" if aim.to_win else worth
+        words = f"Going from three sentences to the long advice **{worth}**."
+    name = rule_of_thumb(rules, games, seed, objective)
+    rival = compare(rules, games, seed, objective).loc[name].to_dict()
+    if aim.sign * difference(rival["low" if aim.to_win else "high"], long) > 0:
+        words += (
+            f" The strategy **{aim.label(name)}**, which is described below, does better than all "
+            f"this advice: it {aim.does(rival['chance'])}."
+        )
+    three = best_advice(rules, objective, 3)
+    return f"{words} *{three.search}*" if three.cut_short else words
+
+
 def closing_the_gap(rules: Rules, games: int, seed: int, objective: str = "win") -> pd.DataFrame:
     """The exceptions to the best rule of thumb, with the number `learned` and the gap `closed`."""
     thumb = rule_of_thumb(rules, games, seed, objective)
@@ -152,5 +174,5 @@ def closing_the_gap(rules: Rules, games: int, seed: int, objective: str = "win")
 
 
 def sheet_exceptions(rules: Rules, games: int, seed: int) -> pd.DataFrame:
-    """The exceptions of the `cheat_sheet` for these `rules`, `games` and `seed`."""
-    return cheat_sheet(rules, games, seed).exceptions
+    """The few exceptions that gain most on top of the long advice."""
+    return cheat_sheet(rules, games, seed, sentences=None).exceptions

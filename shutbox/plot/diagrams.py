@@ -57,7 +57,7 @@ class Rows:
 
 
 def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads: str) -> Axes:
-    """Draw each `board` of a frame as tiles, with any `move` dark. Returns the Axes.
+    """Draw each `board` of a frame as tiles, with any `move` underlined. Returns the Axes.
 
     The tiles in a column `marked` get a ring, and a `heading` starts a new part.
 

@@ -6,58 +6,68 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ..analysis.handout import CheatSheet, Example, how_to_play, worked_example, working
+from ..analysis.improvements import as_boards
 from ..game.labels import totals_suffice
 from ..game.rules import Rules
 from ..game.table import Table
 from ..solvers.advice import Advice
 from ..solvers.advice.steps import Step
+from ..support.words import counted, listed
 from .diagrams import LETTER, Rows
-from .marks import WIDTH, size
-from .pieces import DIE, dice, sheet, some_tiles, write
+from .marks import WIDTH, points, size
+from .pieces import DIE, Box, dice, sheet, some_tiles, write
+from .style import RED, legible
 
 LETTERS = 92  # in a line
 LINE, TILE, INDENT = 1.3, 1.55, 1.5
 
 
 def cheat_sheet(
-    advice: Advice | str,
-    openings: pd.DataFrame,
-    exceptions: pd.DataFrame,
-    rules: Rules,
+    advice: CheatSheet | Advice | str,
+    openings: pd.DataFrame | None = None,
+    exceptions: pd.DataFrame | None = None,
+    rules: Rules | None = None,
     *,
     game: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a page to print. Returns the Axes.
+    """Draw what `strategies.cheat_sheet(rules)` returns, as a page to print. Returns the Axes.
 
     Parameters
     ----------
-    advice, game
-        The steps to number, or any text; and how the game is played, if not just by its rules.
-    openings, exceptions
-        The `label`, `throw` and `move` of each first throw; and rows as for `boards`.
-    rules, ax
-        The box, and where to draw; without it, on a new figure.
+    advice
+        A whole sheet, which needs no other argument; or a result of `best_advice`; or any text.
+    openings
+        The `label`, `throw` and `move` of each first throw.
+    exceptions
+        Boards to add at the foot: a sheet's `exceptions`, or rows as for `boards`.
+    rules, game
+        The box, if the advice is text; and how the game is played, in your own words.
+    ax
+        Where to draw; without it, on a new figure.
     """
+    if isinstance(advice, CheatSheet):
+        openings = advice.openings if openings is None else openings
+        advice = advice.player
+    if isinstance(advice, Advice):
+        rules, game = advice.rules, game or how_to_play(advice.rules, advice.objective)
+    if not isinstance(advice, Advice | str) or rules is None:
+        raise ValueError("Give what strategies.cheat_sheet(rules) returns, or text with its rules.")
     page = _Page(sheet(ax, 1), rules)
     page.heading("How to play")
-    page.text(game or f"T{str(rules)[1:]}.")
+    page.text(game or how_to_play(rules))
     if isinstance(advice, str):
         page.heading("What to shut")
         page.text(advice)
     else:
         page.steps(advice)
-    page.openings(openings)
-    if len(exceptions):
-        page.heading("On these boards, break the steps and shut the dark tiles")
-        heads = {"throw": "Throw", "label": "Total", "board": "Board", "note": "Shut"}
-        if "throw" not in exceptions:
-            heads["label"] = "Throw"
-        elif not page.by_total:
-            exceptions = exceptions.drop(columns="label")
-        rows = Rows(exceptions, rules, heads)
-        rows.draw(page.ax, page.y - 0.2)
-        page.y += rows.height
+        if exceptions is None and (example := worked_example(advice)):
+            page.example(example)
+    if openings is not None:
+        page.openings(openings)
+    if exceptions is not None and len(exceptions):
+        page.exceptions(exceptions if "move" in exceptions else as_boards(exceptions))
     if ax is None:
         page.ax.figure.figure.set_size_inches(size(page.y + 0.8))
     return sheet(page.ax, page.y)
@@ -80,13 +90,67 @@ class _Page:
             self.y += LINE
 
     def steps(self, advice: Advice) -> None:
-        self.heading("What to shut: go down the list until one move is left")
-        for number, words in enumerate(advice.steps, 1):
+        several = len(advice.move_steps) > 1
+        self.heading(
+            "What to shut: go down the list until one move is left" if several else "What to shut"
+        )
+        for number, (step, words) in enumerate(
+            zip(advice.move_steps, advice.steps, strict=False), 1
+        ):
             write(self.ax, 0, self.y + LINE / 2, f"{number}.", weight="bold")
-            kind, detail = [*advice.move_steps, Step("dice")][number - 1]
-            self.text(Step(kind, ()).words() if kind == "prices" else words, INDENT)
-            if kind == "prices":
-                self.prices(dict(detail))
+            priced = step.kind == "prices"
+            self.text(Step("prices", ()).words(Table(self.rules)) if priced else words, INDENT)
+            if priced:
+                self.prices(dict(step.detail))
+        if advice.dice_step:
+            self.heading("How many dice to throw")
+            self.text(advice.steps[-1])
+
+    def example(self, example: Example) -> None:
+        """The board and the throw, and then the moves in a row for each step that is needed."""
+        board, throw, (legal, *left) = example
+        self.heading("An example")
+        box, start = Box(self.rules, 22, 1.8), 8.5
+        y = self.y + 0.2 + box.height / 2
+        write(self.ax, 0, y, "Your box")
+        box.draw(self.ax, start, y, board)
+        write(self.ax, start + box.width + 1, y, "You throw")
+        dice(self.ax, start + box.width + 6.5, y, throw, self.rules.dice.sides)
+        self.y += box.height + 0.7
+        ways = {sum(move): working(self.rules, throw, move) for move in legal}
+        if all(ways.values()):
+            self.text(
+                f"These dice can make {listed((f'{w} = {n}' for n, w in ways.items()), 'or')}."
+            )
+        tile = min(TILE, (WIDTH - start - 11) / sum(len(move) + 0.8 for move in legal))
+        before = legal
+        for number, kept in enumerate([legal, *left]):
+            y, x, gone = self.y + 0.9, start, [move for move in before if move not in kept]
+            write(self.ax, 0, y, f"Step {number}" if number else "You could shut")
+            for move in legal:
+                if move in before:
+                    some_tiles(self.ax, x, y, move, tile, "moved" if kept == [move] else "open")
+                if move in gone:
+                    ends = [x - 0.1, x + len(move) * tile + 0.1], [y + 0.6, y - 0.6]
+                    self.ax.plot(*ends, color=legible(RED), linewidth=points(0.16), zorder=4)
+                x += (len(move) + 0.8) * tile
+            words = f"strikes out {counted(len(gone), 'move')}" if gone else "changes nothing here"
+            write(self.ax, x, y, words if number else "")
+            self.y, before = self.y + 1.9, kept
+            if len(kept) == 1:
+                break
+        self.text(f"One move is left, so shut {listed(before[0])}.")
+
+    def exceptions(self, rows: pd.DataFrame) -> None:
+        self.heading("To do a little better, shut the underlined tiles on these boards")
+        heads = {"throw": "Throw", "label": "Total", "board": "Board", "note": "Shut"}
+        if "throw" not in rows:
+            heads["label"] = "Throw"
+        elif not self.by_total:
+            rows = rows.drop(columns="label")
+        drawn = Rows(rows, self.rules, heads)
+        drawn.draw(self.ax, self.y - 0.2)
+        self.y += drawn.height
 
     def prices(self, prices: dict[int, int]) -> None:
         """Each tile with its price on a tag below it."""
@@ -112,8 +176,8 @@ class _Page:
     def openings(self, openings: pd.DataFrame) -> None:
         rows: list[Any] = openings.head(36).to_dict("records")
         out_of = openings.attrs.get("out_of", len(openings))  # more, if they come already cut short
-        some = f" ({len(rows)} of {out_of})" if len(rows) < out_of else ""
-        self.heading(f"On your first throw, shut the dark tiles{some}")
+        some = f" (the lowest {len(rows)} throws of {out_of})" if len(rows) < out_of else ""
+        self.heading(f"On your first throw, shut these tiles{some}")
         if not rows:
             return
         several = self.by_total and len(rows[0]["throw"]) > 1

@@ -84,7 +84,7 @@ class Box:
         frame: str = "",
         marked: Collection[int] = (),
     ) -> None:
-        """A board with its left edge at x, centred on the height y. The `move` is drawn dark."""
+        """A board with its left edge at x, centred on the height y. The `move` is underlined."""
         shapes: dict[str, tuple[list[Path], list[Path]]] = {kind: ([], []) for kind in _TILES}
         font = findfont(FontProperties(weight="bold"))
         for row, tiles in enumerate(self.rows):
@@ -118,9 +118,17 @@ def some_tiles(ax: Axes, x: float, y: float, tiles: Sequence[int], size: float, 
 
 def _tiles(ax: Axes, outlines: list[Path], numerals: list[Path], kind: str, size: float) -> None:
     fill, line, ink = (_ON_DARK if is_dark() else _TILES)[kind]
+    if kind == "moved":  # a mark that can be named in any style, as its colour cannot
+        numerals = [*numerals, *map(_underline, outlines)]
     if outlines:
         _add(ax, outlines, facecolor=fill, edgecolor=line, linewidth=points(0.04 * size))
         _add(ax, numerals, facecolor=ink, linewidth=0)
+
+
+def _underline(tile: Path) -> Path:
+    low, high = tile.vertices.min(axis=0), tile.vertices.max(axis=0)  # type: ignore[union-attr]
+    bar = Affine2D().scale(0.64, 0.07).translate(0.18, 0.83).scale(*(high - low)).translate(*low)
+    return Path.unit_rectangle().transformed(bar)
 
 
 _DIE = BoxStyle.Round(pad=0, rounding_size=0.18)(-0.5, -0.5, 1, 1, 1)

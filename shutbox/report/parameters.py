@@ -15,7 +15,7 @@ from .values import ENDINGS, PARAMETERS, RULE_FIELDS, Values, read, shown, tiles
 
 # Names that are common in other code, where they may mean something else
 COMMON = {"log", "columns", "sheet", "exact", "objective", "seats", "rounds", "out_at", "ending"}
-COMMON |= {"wanted_chance", "shut_pays", "player"}
+COMMON |= {"wanted_chance", "shut_pays", "player", "sentences"}
 
 
 class Code(str):
@@ -90,6 +90,8 @@ def resolve(
         values["dpi"] = _dpi(values, given)
     rules = None if any(isinstance(v, Code) for v in values.values()) else _checked_rules(values)
     filled = {n: v for n, v in values_of(rules).items() if n in values} if rules else {}
+    if "wanted_chance" in values:
+        filled["wanted_chance"] = values["wanted_chance"] or 0.25
     asked = {name: values[name] for name in values if name in written} | (own or {})
     return Parameters(MappingProxyType(values | filled), MappingProxyType(asked), rules)
 

@@ -79,6 +79,18 @@ def how_often(chance: SupportsFloat) -> str:
     return f"{percent(chance, 0)} of games"
 
 
+def about(value: SupportsFloat) -> str:
+    """A large `value` to two digits: 350."""
+    return f"{float(f'{steady(value):.2g}'):,.0f}"
+
+
+def wins_in_games(gap: float, more: str, win: str = "win", games: str = "games") -> str:
+    """A `gap` between two chances: one win fewer in 350 games, or 18 wins more in 100 games."""
+    if steady(gap) < 0.1:
+        return f"one {win} {more} in {about(1 / gap)} {games}"
+    return f"{fixed(100 * gap, 0)} {win}s {more} in 100 {games}"
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """Puts a code name into a reader's words: Lucky seven. `own` has labels to use first."""

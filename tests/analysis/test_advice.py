@@ -3,20 +3,23 @@
 import pickle
 import re
 from functools import cache
+from itertools import product
 
 import literal
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
+from conftest import quick_and_slow
 from reader import layout_faults
 
 from shutbox import PRESETS, Dice, Rules, evaluate, moves, plot, solve
 from shutbox.analysis import advice as finding
-from shutbox.analysis import boards, boxes, handout
+from shutbox.analysis import boards, designer, handout, strategies
 from shutbox.analysis.improvements import as_boards
 from shutbox.analysis.strategies import best_advice, cheat_sheet
 from shutbox.game.rules import MOVE
-from shutbox.game.table import Table
 from shutbox.solvers.advice import search
+from shutbox.solvers.advice.trials import Trials
 
 slow = pytest.mark.slow
 THAI = Rules.preset("thai")
@@ -47,23 +50,110 @@ def test_the_advice_closes_most_of_the_gap(rules, objective, simple, released, s
     found = value_of(rules, best_advice(rules, objective), objective)
     gap = value_of(rules, solve(rules, objective), objective) - simple
     assert found >= max(released, searched - gap / 10, simple + gap / 2)
+    assert sum("totals" in step for step in best_advice(rules, objective).steps) <= 1
 
 
-def by_the_words(rules, objective, steps, learned):
+@pytest.mark.parametrize(
+    ("rules", "objective", "floors"),
+    [  # From a separate trial of every list of plain steps
+        (Rules(), "win", (9.477, 9.563, 9.650)),
+        (Rules(), "sum", (-11.240, -11.188, -11.172)),
+        (THAI, "win", (7.986, 7.986, 7.986)),
+        (Rules(move="any_operation"), "win", (35.184, 42.372, 43.421)),
+        (Rules(6, move="sum_or_difference"), "win", (28.100, 30.017, 30.017)),
+        (Rules.preset("unlucky_seven"), "win", (2.619, 2.629, 3.197)),
+    ],
+    ids=str,
+)
+def test_short_advice_reaches_the_reference_values(rules, objective, floors):
+    for sentences, floor in enumerate(floors, 1):
+        advice = best_advice(rules, objective, sentences)
+        assert value_of(rules, advice, objective) > floor - 0.0005
+        assert len(advice.move_steps) <= sentences and not re.search("totals|price", advice.words)
+
+
+def every_list(rules):
+    """Each list of at most three plain sentences, in the words that `literal` reads."""
+    steps = ["Win now if you can", "Shut the highest number that is still open, if you can."]
+    steps += [f"Shut as {how} tiles as you can." for how in ("few", "many")]
+    steps += [f"Shut the tiles that add up to {how}." for how in ("most", "least")]
+    for tile, how in product(("highest", "lowest"), ("high", "low")):
+        steps.append(f"Make the {tile} tile that you shut as {how} as you can.")
+    for tile in rules.tiles:
+        steps += [f"Shut the {tile} if you can.", f"Keep the {tile} open if you can."]
+    endings = ["Shut the highest tile you can", "Shut the lowest tile you can"]
+    endings += ["Save your low tiles: make the lowest tile; shut more tiles"]
+    return [
+        (*start, end) for n in range(3) for start in product(steps, repeat=n) for end in endings
+    ]
+
+
+@pytest.mark.parametrize(
+    "case",
+    quick_and_slow(
+        [
+            (Rules(4, "2d3", "never", move="sum_or_difference"), "win"),
+            (Rules(5, "2d4", "never", move="any_operation"), "sum"),
+            (Rules(6, "2d4", move="each_die"), "win"),
+            (Rules(6, "2d4", losing_total=5), "count"),
+            (Rules([1, 2, 4, 5, 6], "3d3", "never", move="single"), "sum"),
+        ],
+        1,
+    ),
+    ids=str,
+)
+def test_no_list_of_plain_sentences_beats_the_short_advice(case):
+    rules, objective = case
+    sign, best = 1 if objective == "win" else -1, {}
+    habit = f"Throw one die if the open tiles add up to {rules.dice.sides} or less; otherwise two."
+    for steps in every_list(rules):
+        value = sign * by_the_words(rules, objective, steps, habit * (rules.one_die != "never"))
+        best[len(steps)] = max(best.get(len(steps), -99), value)
+    for sentences, value in best.items():
+        found = by_the_words(rules, objective, *printed(best_advice(rules, objective, sentences)))
+        assert sign * found > value - 1e-9
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(6, move="sum_or_difference"), Rules(7, max_tiles=2), Rules(5)]
+)
+def test_every_short_sentence_changes_a_move(rules):
+    steps, _ = printed(best_advice(rules, sentences=5))
+    positions = product(boards.every_board(rules)["board"], rules.dice.throws())
+    legal = [(board, moves(rules, board, throw)) for board, throw in positions]
+    chosen = [literal.narrowed(steps, *position) for position in legal]
+    assert max(map(len, chosen)) == 1
+    for place in range(len(steps)):
+        fewer = steps[:place] + steps[place + 1 :]
+        assert [literal.narrowed(fewer, *position) for position in legal] != chosen
+
+
+@pytest.mark.parametrize("sentences", [0, 1.5, "3", True])
+def test_sentences_must_be_a_whole_number(sentences):
+    with pytest.raises(ValueError, match="sentences must be a whole number"):
+        best_advice(Rules(), sentences=sentences)
+
+
+def printed(advice):
+    """The sentences on the move, and any on the dice."""
+    return advice.steps[: len(advice.move_steps)], "".join(advice.steps[len(advice.move_steps) :])
+
+
+legal_moves = cache(moves)
+
+
+def by_the_words(rules, objective, on_moves, on_dice):
     """The value of doing as is printed, by plain recursion."""
-    on_dice = [step for step in steps if step.startswith("When you may choose")]
-    on_moves = steps[: len(steps) - len(on_dice)]
 
     @cache
     def value(board):
         if not board:
             return float(objective == "win")
-        one = on_dice and max(board) <= rules.dice.sides and literal.takes_one_die(*on_dice, board)
+        one = on_dice and max(board) <= rules.dice.sides and literal.takes_one_die(on_dice, board)
         dice, total = rules.dice.only(1) if one else rules.dice, 0
         for throw, weight in dice.throws().items():
-            if legal := moves(rules, board, throw):
+            if legal := legal_moves(rules, board, throw):
                 [move] = literal.narrowed(on_moves, board, legal)
-                move = learned.get((board, sum(throw) if rules.move == "sum" else throw), move)
                 total += weight * value(tuple(t for t in board if t not in move))
             else:
                 total += weight * {"win": 0, "sum": sum(board), "count": len(board)}[objective]
@@ -88,29 +178,81 @@ def by_the_words(rules, objective, steps, learned):
     ],
     ids=str,
 )
-def test_the_sheets_numbers_are_what_its_words_and_its_dice_achieve(rules, objective):
-    sheet, advice = cheat_sheet(rules, objective=objective), best_advice(rules, objective)
-    drawn = [(r.board, r.faces, r.move) for r in sheet.openings.itertuples() if r.move]
-    drawn += [(r.board, r.faces, r.better) for r in sheet.exceptions.itertuples()]
-    learned = {(b, sum(faces) if rules.move == "sum" else faces): m for b, faces, m in drawn}
-    alone, whole = (by_the_words(rules, objective, advice.steps, known) for known in ({}, learned))
-    assert abs(value_of(rules, advice, objective)) == pytest.approx(
-        alone * (100 if objective == "win" else 1)
-    )
-    assert whole == pytest.approx(sheet.value) and len(advice.steps) <= 6
-    assert (whole - alone) * (1 if objective == "win" else -1) > -1e-12
-    shown = [f"{x:.2%}" if objective == "win" else f"{x:.2f}" for x in (alone, whole)]
-    assert re.findall(r"\d+\.\d\d%?", sheet.words) == shown
+@pytest.mark.parametrize("sentences", [3, None])
+def test_the_sheet_shows_what_its_words_say_and_achieve(rules, objective, sentences):
+    sheet = cheat_sheet(rules, objective=objective, sentences=sentences)
+    steps, on_dice = printed(sheet.player)
+    value = by_the_words(rules, objective, steps, on_dice)
+    assert value == pytest.approx(sheet.value) and len(steps) <= (sentences or 5)
+    assert sheet.words.endswith(f"{value:.2%}." if objective == "win" else f"{value:.2f}.")
+    for row in sheet.openings.itertuples():
+        chosen = literal.narrowed(steps, rules.board, moves(rules, rules.board, row.faces))
+        assert [row.move] == (chosen or [()])
+    board, throw, left = handout.worked_example(sheet.player)
+    legal = moves(rules, board, throw)
+    assert left == [literal.narrowed(steps[:n], board, legal) for n in range(len(steps) + 1)]
+    assert len(left[0]) > 1 == len(left[-1])
 
-    game = handout.how_to_play(rules, objective)
+    texts = drawn(sheet)
+    assert (
+        "An example" in texts and "dark" not in texts and " ".join(steps[-1].split()[:4]) in texts
+    )
+    assert ("throws of 55)" in texts) == (rules.dice.sides == 10)
+
+
+def drawn(*sheet):
     with plt.style.context(plot.look()):
-        ax = plot.cheat_sheet(advice, sheet.openings, as_boards(sheet.exceptions), rules, game=game)
+        ax = plot.cheat_sheet(*sheet)
         assert not layout_faults(ax.figure) and ax.figure.get_figheight() < 10.3
     plt.close(ax.figure)
-    texts = [text.get_text() for text in ax.texts]
-    assert game.count(". ") == 2 and "dice" not in texts
-    assert ("5−1" in texts) == (rules.move == "sum_or_difference") or rules.move == "any_operation"
-    assert any(f"({len(sheet.openings)} of 55)" in t for t in texts) == (rules.dice.sides == 10)
+    return " ".join(text.get_text() for text in ax.texts)
+
+
+def test_the_sheet_shows_how_the_dice_make_a_total():
+    rules = Rules(6, move="any_operation")
+    shown = [handout.working(rules, (2, 6), move) for move in [(3, 5), (4,), (1, 5, 6), (3,)]]
+    assert shown == ["2+6", "6−2", "2×6", "6÷2"]
+    assert "6−1" in drawn(cheat_sheet(Rules(6, move="sum_or_difference")))
+    assert "−" not in drawn(cheat_sheet(Rules(6)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"losing_total": 7}, "or you throw a total of 7"),
+        ({"first_tile": 2}, "first move must include the 2"),
+        ({"max_tiles": 2}, "at most 2 tiles"),
+        ({"back_row": True, "tiles": 3}, "the back row"),
+        ({"one_die_forced": True}, "must throw just one die once no tile above 6"),
+        ({"tiles": 6}, "may throw just one die on any turn"),
+    ],
+)
+def test_the_sheet_gives_every_rule_and_no_condition_that_is_always_true(changes, words):
+    assert words in drawn(cheat_sheet(Rules(7).replace(**changes)))
+    assert words not in handout.how_to_play(Rules(7))
+
+
+def test_a_sheets_own_exceptions_are_drawn_with_their_moves():
+    sheet = cheat_sheet(Rules())
+    for rows in sheet.exceptions, as_boards(sheet.exceptions):
+        texts = drawn(sheet.player, sheet.openings, rows, Rules())
+        assert texts.count(", not ") == len(rows) == 4
+    with pytest.raises(ValueError, match="cheat_sheet"):
+        plot.cheat_sheet(Rules())
+
+
+def test_the_page_says_when_a_named_strategy_beats_the_advice():
+    rules = Rules(8, "3d4", move="each_die")
+    assert value_of(rules, "survival", "win") > value_of(rules, best_advice(rules), "win")
+    assert "**Safest next throw**" in strategies.beside_advice(rules, 100, 1)
+    assert "does better" not in strategies.beside_advice(Rules(), 100, 1)
+
+
+def test_each_length_has_its_cost_as_a_player_feels_it():
+    found = finding.by_length(Rules(), 100, 1)
+    assert found["value"].is_monotonic_increasing and found["cost"]["optimal"] == "nothing"
+    assert found["cost"]["advice_1"] == "one win fewer in 350 games"
+    assert "no difference what you shut" in finding.in_a_sentence(Rules([7]), 100, 1)
 
 
 @pytest.mark.parametrize("name", sorted(PRESETS.keys() - {"the_300", "double_shutter"}))
@@ -126,7 +268,7 @@ def test_choose_follows_the_steps_under_each_preset(name):
 
 def test_other_notebooks_say_what_the_advice_says():
     assert best_advice(THAI).steps[0].endswith(": 9, 8, 7, 1, 2, 3, 4, 5, 6.")
-    assert boards.dice_advice(Rules(7)) == best_advice(Rules(7)).steps[-1]
+    assert boards.dice_advice(Rules(7)) == cheat_sheet(Rules(7)).player.steps[-1]
     assert boards.dice_advice(THAI) == "" and len(best_advice(Rules([7])).move_steps) == 1
 
 
@@ -138,33 +280,40 @@ def test_the_steps_lead_from_random_play_to_the_advice():
 
 
 def test_the_last_bits_change_no_advice(monkeypatch):
-    found, start = [], Table.__init__
-    for ulps in -2, 2:
+    """Another processor is played by nudging every value. Without the rounding, that shows."""
+    values = Trials.values
 
-        def nudged(self, *args, ulps=ulps):
-            start(self, *args)
-            self.chances = self.chances * (1 + ulps * 2.0**-53)
+    def advice(seed):
+        rng, best = np.random.default_rng(seed), solve(Rules(5))
 
-        monkeypatch.setattr(Table, "__init__", nudged)
-        found.append(
-            [search.Search(solve(Rules(6, move=m))).run() for m in ("sum", "any_operation")]
-        )
-    assert found[0] == found[1]
+        def nudged(*args):
+            found = values(*args)
+            return found * (1 + rng.integers(-4, 5, len(found)) * 2.0**-52)
+
+        monkeypatch.setattr(Trials, "values", nudged)
+        return *search.ShortSearch(best).run(3), search.LongSearch(best).run()
+
+    assert len(set(map(advice, range(3)))) == 1
+    monkeypatch.setattr(search, "rounded", float)
+    assert len(set(map(advice, range(3)))) > 1
 
 
 def test_a_box_that_is_too_large_to_search_says_so(monkeypatch):
     monkeypatch.setattr(search, "fits", lambda table: False)
     advice = best_advice(Rules(5, "3d3"))
     assert "too large to search" in advice.search and advice.steps[-1].startswith("When you may")
+    assert len(best_advice(Rules(5, "3d3"), sentences=1).move_steps) == 1 and advice.cut_short
 
 
 @pytest.mark.parametrize("player", ["optimal", "highest", lambda board, moves: moves[-1]])
 def test_a_box_is_designed_for_its_player(player, monkeypatch):
-    monkeypatch.setattr(boxes, "DICE", ("2d6",))
-    monkeypatch.setattr(boxes, "DESIGNED", range(5, 8))
+    monkeypatch.setattr(designer, "DICE", ("2d6",))
+    monkeypatch.setattr(designer, "DESIGNED", range(5, 8))
     rules = Rules(max_tiles=8)  # which no other test has asked the map for
-    found = boxes.designs(rules, 1 / 3, player, other_moves=True)
+    found = designer.designs(rules, 1 / 3, player, other_moves=True)
     every = [rules.replace(tiles=n, move=move) for n in range(5, 8) for move in MOVE]
     misses = sorted(abs(evaluate(box, player).win_probability - 1 / 3) for box in every)
     assert (found["value"] - 1 / 3).abs().tolist()[:3] == pytest.approx(misses[:3])
-    assert set(boxes.designs(rules, 1 / 3, player, other_moves=False)["move"]) == {"sum"}
+    assert set(designer.designs(rules, 1 / 3, player, other_moves=False)["move"]) == {"sum"}
+    box = found["box"][0]
+    assert found["sheet"][0] == pytest.approx(cheat_sheet(box).value)

@@ -38,7 +38,7 @@ def test_python_sessions(page, monkeypatch):
 
 @pytest.mark.parametrize(
     "name",
-    ["game.reading", "flip.solution", "analysis.pearson"]
+    ["game.reading", "flip.solution", "analysis.pearson", "analysis.advice"]
     + [
         f"solvers.{name}"
         for name in ("best", "evaluation", "hindsight", "lines", "matches", "races", "series")
@@ -125,5 +125,5 @@ def test_formulas_have_no_spacers_which_github_garbles(page):
 def test_help_opens_with_an_example_that_runs():
     example = textwrap.dedent(shutbox.__doc__.split("\n\n")[1])
     exec(example, scope := {})
-    assert len(example.splitlines()) == 5 and scope["rules"] == shutbox.Rules()
+    assert len(example.splitlines()) == 6 and scope["rules"] == shutbox.Rules()
     assert "from shutbox.play import play" in shutbox.__doc__

@@ -28,6 +28,17 @@ shutbox.plot.bars, shutbox.survey
     assert set(loaded) == {"aliases", "api", "support", "game", "solvers", "flip"}
 
 
+def test_completion_finds_what_is_loaded_on_use():
+    code = """
+import sys, shutbox
+assert {"best_advice", "analysis", "play", "plot"} <= set(dir(shutbox))
+assert not {"shutbox.analysis", "shutbox.play"} & set(sys.modules)
+assert "matches" in dir(shutbox.analysis) and "shutbox.analysis.matches" not in sys.modules
+shutbox.analysis.matches.shares, shutbox.play.play
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 LAYERS = ["support", "game", "solvers", "flip", "logs", "analysis", "plot", "play", "report", "run"]
 
 

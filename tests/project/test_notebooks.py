@@ -13,8 +13,8 @@ import pytest
 from conftest import snapshot
 from reader import Reader, layout_faults
 
-from shutbox import Dice, Rules, evaluate, flip, match, series, solve, survey, winnable
-from shutbox.analysis import boards, boxes, caching, luck, winnability
+from shutbox import Dice, Rules, best_advice, evaluate, flip, match, series, solve, survey, winnable
+from shutbox.analysis import boards, boxes, caching, designer, luck, winnability
 from shutbox.flip.game import Game
 from shutbox.game.table import Table
 from shutbox.report import draw
@@ -245,6 +245,19 @@ def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
     assert len(places) > 4 and reader.results == results
 
 
+def test_a_designed_box_is_named_in_the_answer_with_what_its_sheet_wins():
+    reader = Reader("house_rules", wanted_chance="1 in 3", player="highest", move="sum")
+    answer = reader.run(0, 1, 2)
+    found = designer.as_asked(Rules(), reader.scope["report"].parameters).iloc[0]
+    chances = [
+        evaluate(found["box"], s).win_probability
+        for s in ("highest", best_advice(found["box"], sentences=3))
+    ]
+    assert f"**{found['tiles']} tiles and {found['dice']}**" in answer
+    assert all(f"**{chance:.1%}**" in answer for chance in chances)
+    assert "cheat sheet" not in Reader("house_rules").run(0, 1, 2)
+
+
 def test_a_report_reads_what_is_meant():
     assert Report("x", {"tiles": 12, "cards": 8}).rules == Rules(12)
     history = ["", "tiles = 9", "# Parameters\nmine = 3", "report = ..."]
@@ -284,11 +297,7 @@ def test_a_notebook_is_fit_to_teach_from(name):
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3), (1, 2)"),
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3, 4, 5, 6), (1, 2, 3)"),
         ("matches", "small = Rules(4)", 'small = Rules(3, "1d6")'),
-        (
-            "strategies",
-            "searched, kept = Rules()",
-            'searched, kept = Rules.preset("unlucky_seven")',
-        ),
+        ("strategies", "searched = Rules()", 'searched = Rules.preset("unlucky_seven")'),
         ("matches", "box = Rules()", 'box = Rules(4, "1d6")'),
         ("evenings", '"sum"), 5', '"sum"), 2'),
     ],

@@ -81,8 +81,8 @@ def test_a_released_notebook_gives_its_released_results(release, name, tmp_path)
     then = json.loads(released(release, f"data/{name}/results.json"))
     now = json.loads((tmp_path / "out" / "data" / name / "results.json").read_bytes())
     assert now["parameters"] == then["parameters"]
-    for result in {"advice", "cheat_sheet"} & then["results"].keys():  # which may improve
-        assert now["results"].pop(result) >= then["results"].pop(result)
+    for result in {"advice", "cheat_sheet"} & then["results"].keys():  # whose words may change
+        assert now["results"].pop(result) == pytest.approx(then["results"].pop(result), rel=0.01)
     assert now["results"] == pytest.approx(then["results"], rel=1e-8, abs=0)
 
 

@@ -10,7 +10,18 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 
-from shutbox import Dice, Rules, evaluate, exceptions, flip, moves, solve, winnable, winning_line
+from shutbox import (
+    Dice,
+    Rules,
+    best_advice,
+    evaluate,
+    exceptions,
+    flip,
+    moves,
+    solve,
+    winnable,
+    winning_line,
+)
 from shutbox.analysis import boards, boxes
 
 PUB = Rules()
@@ -84,8 +95,14 @@ def test_remarks_on_strategies():
     assert sum(max(e.board) in e.usual for e in twenty) == 4
     split = evaluate(PUB, lambda b, ms: max(ms, key=lambda m: (-len(m), max(b) in m, min(m))))
     assert split.win_probability > exceptions(PUB, "fewest", 8)["win_probability"].max()
-    advice = table("03_strategies/advice")["Wins"].iloc[-2]
-    assert 0.7 < (advice - wins["fewest"]) / (wins["optimal"] - wins["fewest"]) < 0.75
+    assert table("03_strategies/advice")["Wins"]["Three sentences"] == pytest.approx(
+        split.win_probability
+    )
+    assert [step.kind for step in best_advice(PUB, sentences=3).move_steps] == [
+        "fewest",
+        "top",
+        "keep_low",
+    ]
     assert remarks(3) == [
         "On the usual box, played to win, the strategies fall into two camps. The three rules "
         "that spend the high tiles and keep the low ones come within a third of a point of "
@@ -94,8 +111,8 @@ def test_remarks_on_strategies():
         "is none, the 9 and what is left over.",
         "On the usual box, played to win, that one sentence does more than the eight best "
         "exceptions together.",
-        "On the usual box, played to win, the search closes nearly three quarters of the gap "
-        "between the best simple rule and perfect play.",
+        "On the usual box, played to win, the full search ends with the same three steps that we "
+        "found by eye.",
     ]
 
 

@@ -128,7 +128,7 @@ def test_perfect_play_means_one_thing():
         "report.answer",
         "Figure win_chance",
         "Table strategies",
-        "table advice",
+        "figure advice",
         "def my_strategy",
     )
     prose = Page("strategies", *cells, tiles=5, objective="count").prose

@@ -7,8 +7,8 @@ import pytest
 from shutbox import Rules, evaluate, moves, solve
 from shutbox.game.table import Table
 from shutbox.solvers.advice import Advice, Following
-from shutbox.solvers.advice.search import Search
-from shutbox.solvers.advice.steps import CONDITIONS, MOVES, DiceStep, Step, every
+from shutbox.solvers.advice.search import LongSearch, ShortSearch
+from shutbox.solvers.advice.steps import CONDITIONS, ENDINGS, MOVES, DiceStep, Step, every
 
 BOXES = [
     Rules(6, "2d3", move="any_operation"),
@@ -20,11 +20,11 @@ boxes = pytest.mark.parametrize("rules", BOXES, ids=str)
 
 def all_steps(rules):
     table = Table(rules)
-    steps = [Step(*step) for step in every(MOVES, table)] + [Step("highest")]
+    steps = [Step(*step) for step in every(MOVES | ENDINGS, table)]
     steps.append(Step("prices", tuple((t, 7 * n % 5 - 2) for n, t in enumerate(table.tiles))))
     if rules.move == "single":
         steps.append(Step("order", (3, 1, 5, 2)))
-        assert {step.kind for step in steps} == set(MOVES)
+        assert {step.kind for step in steps} == {*MOVES, *ENDINGS} - {"forced"}
     return steps
 
 
@@ -35,7 +35,7 @@ def test_a_step_keeps_the_moves_that_its_sentence_does(rules):
     for throw in rules.dice.throws():
         legal = [moves(rules, board, throw) for board in table.boards(boards)]
         for step in all_steps(rules):
-            advice = Advice(rules, (step,), None)
+            advice = Advice(rules, (step,), None, complete=step.kind in ENDINGS)
             after = Following(advice).options(boards, table.offer_of[throw]).T.tolist()
             for bits, lefts, some in zip(boards.tolist(), after, legal, strict=True):
                 kept = [table.move(bits ^ left) for left in lefts if left >= 0]
@@ -49,18 +49,21 @@ def test_a_step_for_the_dice_takes_one_where_its_sentence_does(rules):
     steps = [DiceStep((condition,)) for condition in conditions]
     steps += [DiceStep((("total", 4), c), both) for c in conditions[2:] for both in (False, True)]
     for step in steps:
-        expected = [literal.takes_one_die(step.words(2), board) for board in table.boards(boards)]
-        assert step.one_die(table, boards).tolist() == expected, step.words(2)
+        expected = [
+            literal.takes_one_die(step.words(table), board) for board in table.boards(boards)
+        ]
+        assert step.one_die(table, boards).tolist() == expected, step.words(table)
 
 
 @boxes
 @pytest.mark.parametrize("objective", ["win", "sum", "digits"])
-def test_the_search_values_a_way_as_evaluate_does(rules, objective):
-    search, rng = Search(solve(rules, objective)), np.random.default_rng(1)
-    search.run()
-    ways = list(search.values)
-    assert len(ways) > 200
-    for way in (ways[n] for n in rng.integers(len(ways), size=15)):
+@pytest.mark.parametrize("short", [False, True])
+def test_the_search_values_a_candidate_as_evaluate_does(rules, objective, short):
+    search = (ShortSearch if short else LongSearch)(solve(rules, objective))
+    search.run(3) if short else search.run()
+    ways, rng = list(search.values), np.random.default_rng(1)
+    assert len(ways) > 10
+    for way in (ways[n] for n in rng.integers(len(ways), size=8)):
         advice = Advice(rules, (*way.steps, Step("highest")), way.dice)
         found = evaluate(rules, advice, objective.replace("win", "sum"))
         expected = found.win_probability if objective == "win" else -found.mean_score

@@ -1,16 +1,15 @@
 """Advice in words, as a strategy that does just what they say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ...game.dice import Throw
 from ...game.reading import read_board, read_throw
 from ...game.rules import Rules
 from ...game.table import NO_MOVE, Table
-from ...game.tiles import Board, Move
+from ...game.tiles import Move
 from ...support.results import Array
 from ..policy import Policy
 from .steps import Choice, DiceStep, Step
@@ -21,26 +20,27 @@ class Advice:
     """Steps to follow in turn, each of which narrows the moves that those before it have left.
 
     dice_step: None where the rules give no choice of dice.
-    search: a sentence on how it was found.
-    learned: the positions in which it does otherwise; with `by_throw`, for just those faces.
+    search, cut_short: a sentence on how it was found, and whether the box was too large for that.
+    complete: False for the first few steps of some advice, which leave their ties to chance.
     """
 
     rules: Rules
     move_steps: tuple[Step, ...]
     dice_step: DiceStep | None
     search: str = ""
-    learned: tuple[tuple[Board, Throw, Move], ...] = ()
-    by_throw: bool = False
+    objective: str = "win"
+    cut_short: bool = False
+    complete: bool = True
 
     @property
     def steps(self) -> tuple[str, ...]:
         """A sentence for each step, and a last one on the dice where there is a choice."""
-        steps = [step.words(self.rules.back_row) for step in self.move_steps]
-        if steps[1:] and self.move_steps[-1].kind == "highest":
-            steps[-1] = f"In a tie, s{steps[-1][1:]}"
-        if self.dice_step:
-            steps.append(self.dice_step.words(self.rules.dice.count))
-        return tuple(steps)
+        table = self._policy.table
+        steps = [step.words(table) for step in self.move_steps]
+        for place, words in enumerate(steps[1:], 1):
+            when = "If that leaves a choice" if place == 1 else "If there is still a choice"
+            steps[place] = f"{when}, {words[0].lower()}{words[1:]}"
+        return (*steps, self.dice_step.words(table)) if self.dice_step else tuple(steps)
 
     @property
     def words(self) -> str:
@@ -62,36 +62,35 @@ class Advice:
 
 
 class Following(Policy):
-    """Does as the advice says. Steps that stop short of the last tie leave it to chance."""
+    """Does as the advice says."""
 
     def __init__(self, advice: Advice):
-        super().__init__(Table(advice.rules, advice.by_throw))
+        super().__init__(Table(advice.rules))
         self.move_steps, self.dice_step = advice.move_steps, advice.dice_step
-        self.random = not self.move_steps or self.move_steps[-1].kind not in ("highest", "order")
-        self.lefts: dict[int, dict[int, int]] = {}
-        for board, throw, move in advice.learned:
-            bits, offer = self.table.mask(board), self.table.offer_of[throw]
-            self.lefts.setdefault(offer, {})[bits] = bits ^ self.table.mask(move)
+        self.random = not advice.complete
 
     def wanted(self, boards: Array) -> Array:
         if self.dice_step is None:
             return super().wanted(boards)
         return self.dice_step.one_die(self.table, boards)
 
-    def options(self, boards: Array, offer: int) -> Array:
+    def narrowing(self, boards: Array, offer: int) -> Iterator[Array]:
+        """The `Table.after` of the legal moves, and then of those that each step leaves."""
         after = self.table.after(boards, offer)
-        for step in self.move_steps:
+        yield after
+        for number, step in enumerate(self.move_steps, 1):
             alive = after != NO_MOVE
             rows, columns = np.nonzero(alive & (alive.sum(axis=0) > 1))
-            if not len(rows):
-                break
-            merits = step.merit(Choice(self.table, boards[columns], after[rows, columns]))
-            most = np.full(len(boards), merits.min())
-            np.maximum.at(most, columns, merits)
-            worse = merits < most[columns]
-            after[rows[worse], columns[worse]] = NO_MOVE
-        if not self.random:
-            after = np.take_along_axis(after, (after != NO_MOVE).argmax(axis=0)[None], axis=0)
-        for bits, left in self.lefts.get(offer, {}).items():
-            after[:, boards == bits] = left
+            if len(rows):
+                merits = step.merit(Choice(self.table, boards[columns], after[rows, columns]))
+                most = np.full(len(boards), merits.min())
+                np.maximum.at(most, columns, merits)
+                worse, after = merits < most[columns], after.copy()
+                after[rows[worse], columns[worse]] = NO_MOVE
+            if number == len(self.move_steps) and not self.random:  # of those that tie, the first
+                after = np.take_along_axis(after, (after != NO_MOVE).argmax(axis=0)[None], axis=0)
+            yield after
+
+    def options(self, boards: Array, offer: int) -> Array:
+        *_, after = self.narrowing(boards, offer)
         return after

@@ -1,11 +1,14 @@
 """The steps that advice is made of. Each sentence stands beside the code that follows it.
 
-A step for the move gives every move a *merit*, and keeps those with the most. The step for the dice
-takes one die on the boards that meet its conditions. All can be done by looking and adding.
+A step for the move gives every move a number, its *merit*, and keeps the moves with the most. An
+*ending* is a step that leaves no tie. The step for the dice takes one die on the boards that meet
+its conditions.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,11 +75,13 @@ class Choice:
 
 
 class Kind(NamedTuple):
-    """A sentence with a gap for its detail, what it means, and the details worth trying."""
+    """A sentence with a gap for its detail, what it means, the details worth trying, and whether
+    it is plain: one that can be followed by looking at the box."""
 
     words: str
     means: Callable[[Any, Any], Any]
     details: Callable[[Table], Iterable[Any]] = lambda table: [None]
+    plain: bool = True
 
 
 def _tiles(table: Table) -> Board:
@@ -84,12 +89,13 @@ def _tiles(table: Table) -> Board:
 
 
 def _totals(table: Table) -> list[tuple[int, int]]:
-    """The totals of one die, and of all the dice; and the middle ones of those."""
+    """Ranges of totals: the dice's and their middle ones, one die's, and the whole box's."""
     sides, count = table.rules.dice.sides, table.rules.dice.count
     middles = [
         (count + cut, count * sides - cut) for cut in range(min(count * (sides - 1) // 2, 5))
     ]
-    return list(dict.fromkeys([*middles, (1, sides), (1, count * sides)]))
+    every_tile = [(1, total)] if (total := sum(table.rules.board)) <= 200 else []
+    return list(dict.fromkeys([*middles, (1, sides), (1, count * sides), *every_tile]))
 
 
 def _small(table: Table) -> range:
@@ -100,14 +106,42 @@ def _never(table: Table) -> Board:
     return ()
 
 
+def _if_nested(table: Table) -> list[str | None]:
+    """What an ending may say where one move is the start of another, as 1 is of 1+5."""
+    for offer in table.offers:
+        moves = {tuple(map(int, move)) for move in offer}
+        if any(move[:size] in moves for move in moves for size in range(1, len(move))):
+            return ["more", "fewer"]
+    return [None]
+
+
+def _from_the_lowest(choice: Choice, sign: int, nested: str | None) -> Array:
+    """Compare the lowest tiles, then the next lowest. A `sign` of 1 prefers them high."""
+    masks, places = _every_move(choice.move.table, sign, nested)
+    return np.asarray(places[np.searchsorted(masks, choice.move.bits)])
+
+
+@lru_cache(maxsize=8)
+def _every_move(table: Table, sign: int, nested: str | None) -> tuple[Array, Array]:
+    """The bits of each move, in rising order, and its place in that comparison."""
+    last = -math.inf if nested == "more" else math.inf  # in place of a tile, in the shorter move
+    moves = {move for offer in table.offers for move in offer}
+    keys = {table.mask(move): (*(sign * tile for tile in move), last) for move in moves}
+    place = {key: place for place, key in enumerate(sorted(set(keys.values())))}
+    return np.array(sorted(keys)), np.array([place[keys[bits]] for bits in sorted(keys)], dtype=int)
+
+
 MOVES = {
-    "win": Kind("Shut the last tiles and win, if you can.", lambda c, _: c.left.count == 0),
+    "win": Kind(
+        "Win now if you can, by shutting every tile that is left.", lambda c, _: c.left.count == 0
+    ),
     "fewest": Kind("Shut as few tiles as you can.", lambda c, _: -c.move.count),
     "most": Kind("Shut as many tiles as you can.", lambda c, _: c.move.count),
     "most_late": Kind(
         "If no more than {} tiles are open, shut as many as you can.",
         lambda c, most: c.move.count * (c.board.count <= most),
         lambda table: range(3, 7),
+        plain=False,
     ),
     "top": Kind(
         "Shut the highest number that is still open, if you can.",
@@ -128,18 +162,15 @@ MOVES = {
     "even": Kind(
         "Take the most even split: the least gap between the highest and lowest tile you shut.",
         lambda c, _: c.move.lowest - c.move.highest,
+        plain=False,
     ),
     "most_points": Kind("Shut the tiles that add up to most.", lambda c, _: c.move.total),
     "least_points": Kind("Shut the tiles that add up to least.", lambda c, _: -c.move.total),
     "totals": Kind(
-        "Leave the tiles that can make the most different totals.",
-        lambda c, _: c.left.totals(1, sum(c.left.table.rules.board)),
-        lambda table: [None] if sum(table.rules.board) <= 200 else [],
-    ),
-    "some_totals": Kind(
         "Leave the tiles that can make the most different totals from {0[0]} to {0[1]}.",
         lambda c, ends: c.left.totals(*ends),
         _totals,
+        plain=False,
     ),
     "shut": Kind("Shut the {} if you can.", lambda c, tile: c.move.has(tile), _tiles),
     "keep": Kind("Keep the {} open if you can.", lambda c, tile: ~c.move.has(tile), _tiles),
@@ -147,26 +178,45 @@ MOVES = {
         "Unless it wins, do not leave a total of {} or less if you can help it.",
         lambda c, total: (c.left.total > total) | (c.left.total == 0),
         _small,
+        plain=False,
     ),
     "low": Kind(
-        "Leave a total of {} or less if you can.", lambda c, total: c.left.total <= total, _small
+        "Leave a total of {} or less if you can.",
+        lambda c, total: c.left.total <= total,
+        _small,
+        plain=False,
     ),
     "prices": Kind(
         "Shut the tiles whose prices add up to most{}.",
         lambda c, prices: c.move.priced(prices),
         _never,
+        plain=False,
     ),
-    # The last two leave no tie. Moves are listed highest first, so the first that is left is it.
+}
+
+# Moves are listed highest first, and the first that is left is made. So "highest" needs no merit.
+ENDINGS = {
+    "highest": Kind(
+        "Shut the highest tile you can, then the next highest, and so on{}.",
+        lambda c, _: 0 * c.move.bits,
+    ),
+    "lowest": Kind(
+        "Shut the lowest tile you can, then the next lowest, and so on{}.",
+        lambda c, nested: _from_the_lowest(c, -1, nested),
+        _if_nested,
+    ),
+    "keep_low": Kind(
+        "Save your low tiles: make the lowest tile that you shut as high as you can, then the "
+        "next lowest{}.",
+        lambda c, nested: _from_the_lowest(c, 1, nested),
+        _if_nested,
+    ),
     "order": Kind(
         "Shut the first of these tiles that you can: {}.",
         lambda c, order: c.move.priced((tile, -place) for place, tile in enumerate(order)),
         _never,
     ),
-    "highest": Kind(
-        "Shut the highest tile you can, then the next highest, and so on{}.",
-        lambda c, _: 0 * c.move.bits,
-        _never,
-    ),
+    "forced": Kind("No throw ever gives a choice of moves.", lambda c, _: 0 * c.move.bits, _never),
 }
 
 CONDITIONS = {
@@ -181,6 +231,7 @@ CONDITIONS = {
         "the open tiles average less than {:g}",
         lambda board, mean: board.total < mean * board.count,
         lambda table: [halves / 2 for halves in range(4, min(2 * table.rules.dice.sides, 16))],
+        plain=False,
     ),
     "open": Kind("the {} is open", lambda board, tile: board.has(tile), _tiles),
     "shut": Kind("the {} is shut", lambda board, tile: ~board.has(tile), _tiles),
@@ -194,25 +245,32 @@ CONDITIONS = {
 }
 
 
+_KINDS = MOVES | ENDINGS
+_FRONT_FIRST = "; if the numbers are the same, take the front tile"
+
+
 class Step(NamedTuple):
-    """One of `MOVES`, with its detail."""
+    """One of `MOVES` or `ENDINGS`, with its detail."""
 
     kind: str
     detail: Any = None
 
     def merit(self, choice: Choice) -> Array:
-        return np.asarray(MOVES[self.kind].means(choice, self.detail), dtype=int)
+        return np.asarray(_KINDS[self.kind].means(choice, self.detail), dtype=int)
 
-    def words(self, two_rows: bool = False) -> str:
-        detail = self.detail
+    def words(self, table: Table) -> str:
+        words, detail = _KINDS[self.kind].words, self.detail
         if self.kind == "prices":
             prices = ", ".join(f"tile {tile}: {price}" for tile, price in detail)
-            detail = f" ({prices})" if prices else ""
-        elif self.kind == "order":
-            detail = ", ".join(map(str, detail))
-        elif self.kind == "highest":
-            detail = "; if the numbers are the same, take the front tile" if two_rows else ""
-        return MOVES[self.kind].words.format(detail)
+            return words.format(f" ({prices})" if prices else "")
+        if self.kind == "order":
+            return words.format(", ".join(map(str, detail)))
+        if self.kind not in ENDINGS:
+            return words.format(detail)
+        if one_at_a_time(table):
+            words = words.partition(", then the next")[0].rstrip(".") + "{}."
+        more = f"; if that settles nothing, shut {detail} tiles" if detail else ""
+        return words.format(more + (_FRONT_FIRST if table.rules.back_row else ""))
 
 
 class DiceStep(NamedTuple):
@@ -226,19 +284,34 @@ class DiceStep(NamedTuple):
         met = [CONDITIONS[kind].means(board, detail) for kind, detail in self.conditions]
         return np.asarray(np.all(met, axis=0) if self.both else np.any(met, axis=0))
 
-    def words(self, dice: int) -> str:
-        first = self.conditions[0][0]
+    def words(self, table: Table) -> str:
+        dice, first = table.rules.dice.count, self.conditions[0][0]
+        throw = "Throw" if always_one_die(table) else "When you may choose, throw"
         if first in ("always", "never"):
-            return f"When you may choose, throw {dice_count(1 if first == 'always' else dice)}."
+            which = dice_count(1 if first == "always" else dice)
+            return f"Always throw {which}." if throw == "Throw" else f"{throw} {which}."
         parts = []
         for kind, detail in self.conditions:
             if kind in ("few", "many"):
                 detail = counted(detail, "tile is", "tiles are")
             parts.append(CONDITIONS[kind].words.format(detail))
         when = listed(parts, "and" if self.both else "or if")
-        return f"When you may choose, throw one die if {when}; otherwise throw {dice_count(dice)}."
+        return f"{throw} one die if {when}; otherwise throw {dice_count(dice)}."
 
 
-def every(kinds: dict[str, Kind], table: Table) -> Iterator[tuple[str, Any]]:
-    """Each kind, with each of its details for this box."""
-    return ((name, detail) for name, kind in kinds.items() for detail in kind.details(table))
+def one_at_a_time(table: Table) -> bool:
+    """Whether every move shuts just one tile."""
+    return all(len(move) == 1 for offer in table.offers for move in offer)
+
+
+def always_one_die(table: Table) -> bool:
+    """Whether one die is allowed on every board. For a named rule, the full box decides."""
+    own = callable(table.rules.one_die)
+    boards = table.every_board()[1:] if own else np.array([table.start])
+    return len(table.rules.dice_counts) == 2 and bool(table.allowed(boards)[-1].all())
+
+
+def every(kinds: dict[str, Kind], table: Table, plain: bool = False) -> list[tuple[str, Any]]:
+    """Each kind, or each `plain` one, with each of its details for this box."""
+    chosen = {name: kind for name, kind in kinds.items() if kind.plain or not plain}
+    return [(name, detail) for name, kind in chosen.items() for detail in kind.details(table)]

@@ -1,4 +1,14 @@
-"""The exact values of many ways to play at once, each given as a merit for every legal move."""
+"""The exact values of many candidates for advice at once.
+
+A *position* is a board with an offer. Only those with several legal moves need advice, and all
+their moves stand in one array: every position's first move, then every second move, and so on,
+the positions with most moves first. If A has three moves and B has two:
+
+    moves    a1 b1 | a2 b2 | a3        blocks = [(0, 2), (2, 4), (4, 5)]
+
+So the best of each position takes one operation for each block. Steps strike moves out of that
+array, and `alive` has a row for each candidate, True at the moves that it has left.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,86 +22,121 @@ from ..best import Solution
 from ..graph import Graph
 from .steps import Choice, Step
 
-CELLS = 2**18  # moves times ways worked on at once, so that the work stays in the cache
+CELLS = 2**18  # moves times candidates worked on at once, so that the work stays in the cache
+NODE_BITS = 17  # enough for the nodes of any box that is searched
+
+
+class Moves:
+    """The array of moves.
+
+    positions: the number of each position, which is its node times the offers, plus its offer.
+    owners, sources, targets: each move's place in `positions`, and the nodes before and after it.
+    """
+
+    def __init__(self, graph: Graph):
+        counts = np.where(graph.table.thrown(graph.boards), graph.ways, 0).T.ravel()
+        self.positions = np.argsort(-counts, kind="stable")[: (counts > 1).sum()]
+        lengths = [(counts > max(rank, 1)).sum() for rank in range(max(counts.max(), 1))]
+        self.blocks = list(pairwise(np.cumsum([0, *lengths])))
+        self.ranks = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        self.owners = np.concatenate([np.arange(length, dtype=np.int32) for length in lengths])
+        self.sources, offers = np.divmod(
+            self.positions.astype(np.int32)[self.owners], len(graph.after)
+        )
+        self.targets = np.zeros_like(self.sources)
+        for offer, after in enumerate(graph.after):
+            its = offers == offer
+            self.targets[its] = after[self.ranks[its], self.sources[its]]
+
+    def most(self, numbers: Array) -> Array:
+        """From a number for each move (columns) to the largest in each position."""
+        most = numbers[:, : len(self.positions)].copy()
+        for first, last in self.blocks[1:]:
+            np.maximum(most[:, : last - first], numbers[:, first:last], out=most[:, : last - first])
+        return most
+
+    def narrowed(self, alive: Array, merits: Array) -> Array:
+        """Those of the moves that are `alive` that have the most merit. Merits start at 1."""
+        merits = merits * alive
+        most, kept = self.most(merits), np.empty(merits.shape, dtype=bool)
+        for first, last in self.blocks:
+            np.equal(merits[:, first:last], most[:, : last - first], out=kept[:, first:last])
+        return kept
 
 
 class Trials:
-    """`choice` lists the moves of the positions that have several: every position's first move,
-    then every second move, and so on, the positions with most moves first."""
+    """Values the candidates on one box. More is better, so a mean score is negative."""
 
     def __init__(self, table: Table, objective: str):
         self.graph = graph = Graph(table, "The search for advice")
-        ways = np.where(table.thrown(graph.boards), graph.ways, 0).T.ravel()
-        self.positions = np.argsort(-ways, kind="stable")[: (ways > 1).sum()]
-        nodes, offers = np.divmod(self.positions, len(table.offers))
-        starts = np.cumsum([0, *map(len, graph.after)])
-        lengths = [(ways > max(rank, 1)).sum() for rank in range(max(ways.max(), 1))]
-        ranks = np.repeat(np.arange(len(lengths)), lengths)
-        places = np.concatenate([np.arange(length) for length in lengths])
-        self.targets = np.concatenate(graph.after)[starts[offers[places]] + ranks, nodes[places]]
-        self.choice = Choice(table, graph.boards[nodes[places]], graph.boards[self.targets])
-        self.blocks = list(pairwise(np.cumsum([0, *lengths])))
-        # A move's low bits say where it leads, and those above prefer the earlier move in a tie.
-        self.node_bits = int(2 * graph.n).bit_length()
-        self.low_bits = self.node_bits + len(lengths).bit_length()
-        self.low = (len(lengths) - ranks) << self.node_bits | self.targets
-        self.forced = np.array([after[0] for after in graph.after]).T.ravel()
-        self.size = len(self.targets) + len(self.forced)
-        self.batch = max(1, CELLS // self.size)
+        self.moves = moves = Moves(graph)
+        # One integer for each move, whose high bits are largest for a position's first move and
+        # whose low bits say where it leads. The second of three blocks, to node 5: 2 << 17 | 5.
+        self.keys = (len(moves.blocks) - moves.ranks) << NODE_BITS | moves.targets
+        self.first_moves = np.array([after[0] for after in graph.after]).T.ravel()
+        graph.after.clear()  # which is large, and is all in `moves` now
+        self.size = len(moves.targets) + len(self.first_moves)
         won, boards = objective == "win", graph.boards
-        self.ending = table.won(boards) if won else -scores(table, objective, boards, rounded=True)
+        ends = table.won(boards) if won else -scores(table, objective, boards, rounded=True)
+        self.ends = np.tile(ends.astype(float), 2)
 
-    def merit(self, step: Step) -> tuple[Array, int]:
-        """A step's merit for each move, from 0 up, and the bits that it needs."""
-        merit = step.merit(self.choice)
-        merit = merit - merit.min(initial=0)
-        if merit.max(initial=0) > 255:
-            merit = np.unique(merit, return_inverse=True)[1]
-        return merit, int(merit.max(initial=0)).bit_length()
+    def merit(self, step: Step) -> Array:
+        """A step's merit for each move, from 1 up, in as few bytes as will hold it."""
+        graph, moves = self.graph, self.moves
+        merit = np.zeros(len(moves.targets), dtype=np.int32)
+        for part in (slice(first, first + CELLS) for first in range(0, len(merit), CELLS)):
+            boards, after = graph.boards[moves.sources[part]], graph.boards[moves.targets[part]]
+            merit[part] = step.merit(Choice(graph.table, boards, after))
+        merit += 1 - merit.min(initial=0)
+        return np.asarray(merit, dtype=np.min_scalar_type(merit.max(initial=1)))
 
-    def fitted_prices(self, best: Solution) -> Iterator[list[int]]:
-        """Whole prices, coarse and then fine, that best explain what perfect play makes of a move
-        against the first in its position. Boards count by the tiles that can be on them."""
-        choice, table = self.choice, self.graph.table
-        values = best.values(choice.left.bits)
-        worth = (
-            np.log(values.clip(1e-3 * best.value))
-            if best.objective == "win" and best.value
-            else -values
-        )
-        shut = np.array([choice.move.has(tile) for tile in table.tiles[::-1]], dtype=float).T
-        counts = choice.board.count
-        weights = 1 / np.sqrt(np.bincount(counts)[counts])
-        firsts = np.concatenate([np.arange(last - first) for first, last in self.blocks])
-        rows = (shut - shut[firsts]) * weights[:, None]
-        ridge = 1e-6 * np.eye(len(table.tiles))
-        prices = np.linalg.solve(
-            rows.T @ rows + ridge, rows.T @ ((worth - worth[firsts]) * weights)
-        )
-        for top in 6, 15:
-            yield (
-                np.rint((top * prices / (np.abs(prices).max() or 1)).round(4)).astype(int).tolist()
-            )
-
-    def moves(self, merits: Array) -> Array:
-        """Where each way of playing (rows) goes from each board, for each offer."""
-        keys = merits << self.low_bits
-        keys |= self.low
-        best = keys[:, : len(self.positions)]
-        for first, last in self.blocks[1:]:
-            np.maximum(best[:, : last - first], keys[:, first:last], out=best[:, : last - first])
-        nodes = np.tile(self.forced, (len(merits), 1))
-        nodes[:, self.positions] = best & (1 << self.node_bits) - 1
-        return nodes.reshape(len(merits), self.graph.n, -1)
-
-    def values(self, moves: Array, one_die: Array) -> Array:
-        """The value of each way, given its `moves` and where it would take one die. Either may
-        have one row for all. More is better, so a mean score is negative."""
-        graph, ways = self.graph, max(len(moves), len(one_die))
+    def values(self, alive: Array, one_die: Array) -> Array:
+        """The value of each candidate, if it makes the first move that is `alive`, and throws one
+        die where `one_die` says. Either may have one row for all."""
+        graph, count = self.graph, max(len(alive), len(one_die))
+        nodes = np.tile(self.first_moves, (len(alive), 1))
+        nodes[:, self.moves.positions] = self.moves.most(self.keys * alive) & (1 << NODE_BITS) - 1
+        nodes = nodes.reshape(len(alive), graph.n, -1)
         one_die = (one_die | ~graph.allowed[0]) & graph.allowed[-1]
-        values = np.tile(self.ending.astype(float), (ways, 2))
-        starts = 2 * graph.n * np.arange(ways)[:, None, None]
+        values, rows = np.tile(self.ends, (count, 1)), 2 * graph.n * np.arange(count)[:, None, None]
         for layer in reversed(graph.layers):
-            means = values.take(moves[:, layer] + starts) @ graph.table.chances.T
+            means = values.take(nodes[:, layer] + rows) @ graph.table.chances.T
             values[:, layer] = np.where(one_die[:, layer], means[..., -1], means[..., 0])
         return values[:, 0]
+
+    def ceiling(self, alive: Array) -> float:
+        """The value of perfect play among the moves that are `alive`. No further step beats it."""
+        graph, moves, values = self.graph, self.moves, self.ends.copy()
+        sources, targets = moves.sources[alive], moves.targets[alive]
+        positions, first_moves = moves.positions[moves.owners[alive]], self.first_moves
+        after = np.full(len(first_moves), -np.inf)
+        for layer in reversed(graph.layers):
+            its = (layer.start <= sources) & (sources < layer.stop)
+            np.maximum.at(after, positions[its], values[targets[its]])
+            best, only = (each.reshape(graph.n, -1)[layer] for each in (after, first_moves))
+            means = np.where(best == -np.inf, values[only], best) @ graph.table.chances.T
+            values[layer] = np.where(graph.allowed[:, layer].T, means, -np.inf).max(axis=1)
+        return float(values[0])
+
+    def fitted_prices(self, best: Solution) -> Iterator[list[int]]:
+        """Whole prices for the tiles, coarse and then fine, that best explain how perfect play
+        rates a move against the first of its position. Each number of open tiles weighs alike."""
+        graph, moves, table = self.graph, self.moves, self.graph.table
+        worth = -best.values(graph.boards)
+        if best.objective == "win" and best.value:
+            worth = np.log((-worth).clip(1e-3 * best.value))
+        is_open = np.array(
+            [table.is_open(t, graph.boards) for t in table.tiles[::-1]], dtype=float
+        ).T
+        counts = np.bitwise_count(graph.boards)[moves.sources]
+        weights = 1 / np.bincount(counts)[counts, None]
+        matrix, sums = 1e-6 * np.eye(len(table.tiles)), np.zeros(len(table.tiles))
+        for first, last in moves.blocks[1:]:  # least squares, a block at a time
+            usual, other = moves.targets[: last - first], moves.targets[first:last]
+            rows = is_open[usual] - is_open[other]
+            weighted = (rows * weights[first:last]).T
+            matrix, sums = matrix + weighted @ rows, sums + weighted @ (worth[other] - worth[usual])
+        prices = np.linalg.solve(matrix, sums)
+        for top in 6, 15:
+            scaled = top * prices / (np.abs(prices).max() or 1)
+            yield np.rint(scaled.round(4)).astype(int).tolist()
