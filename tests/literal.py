@@ -17,7 +17,7 @@ def merit(sentence, board, move):
     sentence = re.sub("^If (that leaves|there is still) a choice, ", "", sentence)
     sentence = sentence[0].upper() + sentence[1:]
     rising = sorted(map(int, move))
-    more = [-99 if "shut more tiles" in sentence else 99]  # for the tile that a shorter move lacks
+    more = [-99 if "with more tiles" in sentence else 99]  # for the tile that a shorter move lacks
     front = ["b" not in str(t) for t in sorted(move, key=lambda t: (int(t), str(t)), reverse=True)]
     names = re.findall(r"(?<![\w-])-?\d+b?", sentence)
     first = int(names[0].rstrip("b")) if names else None
@@ -28,13 +28,13 @@ def merit(sentence, board, move):
         "If no more than N tiles are open, shut as many as you can.": lambda: (
             len(move) if len(board) <= first else 0
         ),
-        "Shut the highest number that is still open, if you can.": lambda: (
+        "Shut the highest open number on the box, if some move does.": lambda: (
             int(max(board)) in map(int, move)
         ),
-        "Make the highest tile that you shut as high as you can.": lambda: int(max(move)),
-        "Make the highest tile that you shut as low as you can.": lambda: -max(move),
-        "Make the lowest tile that you shut as high as you can.": lambda: int(min(move)),
-        "Make the lowest tile that you shut as low as you can.": lambda: -min(move),
+        "Pick the move with the biggest tile in it.": lambda: int(max(move)),
+        "Pick the move whose biggest tile is smallest.": lambda: -max(move),
+        "Pick the move whose smallest tile is biggest.": lambda: int(min(move)),
+        "Pick the move with the smallest tile in it.": lambda: -min(move),
         "Take the most even split": lambda: -(max(move) - min(move)),
         "Shut the tiles that add up to most.": lambda: sum(move),
         "Shut the tiles that add up to least.": lambda: -sum(move),
@@ -51,7 +51,7 @@ def merit(sentence, board, move):
         "Shut the first of these tiles that you can": lambda: -names.index(*shut),
         "Shut the highest tile you can": lambda: (rising[::-1], front),
         "Shut the lowest tile you can": lambda: ([-t for t in rising] + more, front),
-        "Save your low tiles: make the lowest tile": lambda: (rising + more, front),
+        "Save your low tiles: pick the move whose smallest": lambda: (rising + more, front),
         "No throw ever gives a choice of moves.": lambda: 0,
     }
     plain = re.sub(r"\d+b?", "N", sentence)
@@ -67,9 +67,14 @@ def narrowed(sentences, board, moves):
 
 
 def takes_one_die(sentence, board):
-    when = re.fullmatch(r"(?:When you may choose, t|T)hrow one die if (.*); otherwise .*", sentence)
+    when = re.fullmatch(
+        r"(?:When the rules let you choose, t|T)hrow one die if (.*); otherwise .*", sentence
+    )
     if not when:
-        return sentence in ("When you may choose, throw one die.", "Always throw one die.")
+        return sentence in (
+            "When the rules let you choose, throw one die.",
+            "Always throw one die.",
+        )
 
     def holds(words):
         name = re.search(r"[\d.]+b?", words)[0]

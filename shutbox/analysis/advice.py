@@ -13,12 +13,14 @@ from ..solvers.advice.steps import Step
 from ..solvers.strategies import Strategy
 from ..support.checks import whole
 from ..support.results import steady
+from ..support.words import wins_in_games
 from .aims import Aim
 from .caching import best_play, remembered
 from .frames import chances, difference
 from .measuring import measure, outcome
 
 SENTENCES = 3  # on the cheat sheet, and for a player called "advice"
+UNCLEAR = "too small for the sample to show"
 LENGTHS = {
     "advice_1": ("One sentence", 1),
     "advice_2": ("Two sentences", 2),
@@ -48,7 +50,7 @@ def best_advice(rules: Rules, objective: str = "win", sentences: int | None = No
         Where there is a choice of dice, one more sentence says how to choose.
 
     >>> best_advice(Rules(), sentences=1).steps[0]
-    'Shut the highest tile you can, then the next highest, and so on.'
+    'Shut the highest tile you can, and complete the move with the next highest, and so on.'
     """
     aim = Aim(objective)
     most = None if sentences is None else min(whole("sentences", sentences), search.DEPTH + 1)
@@ -119,7 +121,7 @@ def by_length(rules: Rules, games: int, seed: int, objective: str = "win") -> pd
     frame = chances(rows.values(), "label", "words").set_axis(list(rows))
     gaps = aim.sign * difference(best, frame["value"])
     unclear = ~frame["exact"] & (frame["low"] <= best) & (best <= frame["high"])
-    frame["cost"] = gaps.map(aim.cost).mask(unclear, "too small for the sample to show")
+    frame["cost"] = gaps.map(aim.cost).mask(unclear, UNCLEAR)
     costs = ("\n" + frame["cost"]).where(gaps > 0, "")
     return frame.assign(note=frame["value"].map(aim.show) + costs)
 
@@ -140,14 +142,14 @@ def in_a_sentence(rules: Rules, games: int, seed: int, objective: str = "win") -
         return f"Under these rules it makes no difference what you shut: even random play {every}."
     move, *dice = best_advice(rules, objective, 1).steps
     one, random, best = found["chance"][["advice_1", "random", "optimal"]]
-    cost = found["cost"]["advice_1"]
-    rest = (
-        f"{aim.best.capitalize()} {aim.does(best)}, so keeping it this simple costs little: {cost}."
-    )
-    if cost == aim.cost(0):
-        rest = "No way of playing does better."
-    elif abs(float(found["value"]["advice_1"]) / best - 1) > 0.1:
-        rest = f"{aim.best.capitalize()} {aim.does(best)}, so simplicity has a price here: {cost}."
+    gap = aim.sign * difference(best, found["value"]["advice_1"])
+    rest = "No way of playing does better."
+    if found["cost"]["advice_1"] == UNCLEAR:
+        rest = f"{aim.best.capitalize()} {aim.does(best)}."
+    elif gap > 0:
+        only = "only " if steady(gap / best) < 0.1 else ""
+        more = wins_in_games(gap, "more") if aim.to_win else f"{aim.gap(gap)} lower"
+        rest = f"{aim.best.capitalize()} {aim.does(best)}, which is {only}{more}."
     return (
         f"**{move}** {' '.join(dice)} Playing this way {aim.does(one, '**')}, "
         f"while picking moves at random {aim.does(random)}. {rest}"

@@ -172,20 +172,27 @@ def how_to_play(rules: Rules, objective: str = "win") -> str:
     thrown = dice_count(dice.count).removeprefix("all ")
     shut = f"Throw {thrown}{sides}, and shut {rule_of(rules.move).how}."
     said = [f"Start with {rules.clauses()[0]}{', all' if rules.board[1:] else ''} open.", shut]
+    if rules.back_row:
+        first, last = rules.tiles[0], rules.tiles[-1]
+        said.insert(
+            1,
+            f"The back row runs the other way, so the back {last}, written {last}b, is behind the "
+            f"{first}. A back tile is exposed, and can be shut, as soon as its front tile is shut.",
+        )
     if rules.max_tiles:
         said.append(f"Shut at most {counted(rules.max_tiles, 'tile')} at a time.")
     if rules.first_tile:
         said.append(f"Your first move must include the {rules.first_tile}.")
-    if rules.back_row:
-        said.append(
-            "A tile of the back row, which is written with a b, is exposed once the tile in front "
-            "of it is shut. You may then shut it, even in the same move."
-        )
     losing = f", or you throw a total of {rules.losing_total}" if rules.losing_total else ""
-    said.append(f"Keep throwing until you cannot shut anything{losing}.")
+    said.append(
+        f"Then throw again. The game ends as soon as a throw lets you shut nothing{losing}."
+    )
     if len(rules.dice_counts) == 2:
         when = "on any turn" if always_one_die(Table(rules)) else rules.when_one_die(dice.sides)
-        said.append(f"You {'must' if rules.one_die_forced else 'may'} throw just one die {when}.")
+        may = "must" if rules.one_die_forced else "may"
+        said.append(
+            f"{when[0].upper()}{when[1:]}, you {may} throw one die instead of {thrown.split()[0]}."
+        )
     if objective == "win":
         return " ".join([*said, "You win if you shut every tile."])
     twice = ", counting the front row twice" if rules.back_row and objective == "sum" else ""

@@ -30,11 +30,11 @@ def _quotient(throw: Throw) -> list[int]:
 
 
 MOVE_RULES = {
-    "sum": MoveRule(lambda t: [sum(t)], "", "tiles that add up to the total"),
+    "sum": MoveRule(lambda t: [sum(t)], "", "tiles that add up to exactly the total"),
     "single": MoveRule(
         lambda t: [(number,) for number in (*t, sum(t))],
         "one tile a turn, a face or the total",
-        "one tile: a face of the throw, or its total",
+        "one tile, which matches one of the dice or their total",
     ),
     "each_die": MoveRule(
         lambda t: [(sum(t),), t],

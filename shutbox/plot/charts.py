@@ -126,7 +126,9 @@ def bars(
     text = text or (percent if data[value].dropna().between(0, 1 + 1e-9).all() else number)
     rows, kinds = (list(data[by].unique()) for by in (label, hue or label))
     across = len(kinds) if hue else 1
-    wraps = any(len(names(row)) > WRAP for row in rows)
+    wraps = any(len(names(row)) > WRAP for row in rows) or bool(
+        note and data[note].str.contains("\n").any()
+    )
     ax = marks.axes(ax, (1.2 + 1.1 * max(across, 2 * wraps)) * len(rows) + 4 + 2 * bool(hue))
     plain = not hue and not palette and not set(kinds) <= COLOURS.keys()
     colours = _colours(kinds, color or ("C0" if plain else None), palette, highlight)

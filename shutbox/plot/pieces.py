@@ -97,7 +97,7 @@ class Box:
                     look = {"edgecolor": legible(RED), "linewidth": points(0.11 * self.tile)}
                     _add(ax, [_OUTLINE.transformed(place)], fill=False, zorder=4, **look)
                 shapes[kind][0].append(_OUTLINE.transformed(place))
-                shapes[kind][1].append(_numeral(str(int(tile)), font).transformed(place))
+                shapes[kind][1].append(_numeral(str(tile), font).transformed(place))
         for kind, (outlines, numerals) in shapes.items():
             _tiles(ax, outlines, numerals, kind, self.tile)
         if frame:

@@ -85,10 +85,11 @@ def about(value: SupportsFloat) -> str:
 
 
 def wins_in_games(gap: float, more: str, win: str = "win", games: str = "games") -> str:
-    """A `gap` between two chances: one win fewer in 350 games, or 18 wins more in 100 games."""
+    """A `gap` between two chances: one win fewer in 350 games, or 18 more wins in 100 games."""
     if steady(gap) < 0.1:
-        return f"one {win} {more} in {about(1 / gap)} {games}"
-    return f"{fixed(100 * gap, 0)} {win}s {more} in 100 {games}"
+        one = f"{win} fewer" if more == "fewer" else f"more {win}"
+        return f"one {one} in {about(1 / gap)} {games}"
+    return f"{fixed(100 * gap, 0)} {more} {win}s in 100 {games}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,15 +74,18 @@ def test_short_advice_reaches_the_reference_values(rules, objective, floors):
 
 def every_list(rules):
     """Each list of at most three plain sentences, in the words that `literal` reads."""
-    steps = ["Win now if you can", "Shut the highest number that is still open, if you can."]
+    steps = ["Win now if you can", "Shut the highest open number on the box, if some move does."]
     steps += [f"Shut as {how} tiles as you can." for how in ("few", "many")]
     steps += [f"Shut the tiles that add up to {how}." for how in ("most", "least")]
-    for tile, how in product(("highest", "lowest"), ("high", "low")):
-        steps.append(f"Make the {tile} tile that you shut as {how} as you can.")
+    for one, other in ("biggest", "smallest"), ("smallest", "biggest"):
+        steps += [
+            f"Pick the move with the {one} tile in it.",
+            f"Pick the move whose {one} tile is {other}.",
+        ]
     for tile in rules.tiles:
         steps += [f"Shut the {tile} if you can.", f"Keep the {tile} open if you can."]
     endings = ["Shut the highest tile you can", "Shut the lowest tile you can"]
-    endings += ["Save your low tiles: make the lowest tile; shut more tiles"]
+    endings += ["Save your low tiles: pick the move whose smallest; with more tiles"]
     return [
         (*start, end) for n in range(3) for start in product(steps, repeat=n) for end in endings
     ]
@@ -222,9 +225,9 @@ def test_the_sheet_shows_how_the_dice_make_a_total():
         ({"losing_total": 7}, "or you throw a total of 7"),
         ({"first_tile": 2}, "first move must include the 2"),
         ({"max_tiles": 2}, "at most 2 tiles"),
-        ({"back_row": True, "tiles": 3}, "the back row"),
-        ({"one_die_forced": True}, "must throw just one die once no tile above 6"),
-        ({"tiles": 6}, "may throw just one die on any turn"),
+        ({"back_row": True, "tiles": 3}, "the back 3, written 3b, is behind the 1"),
+        ({"one_die_forced": True}, "Once no tile above 6 is open, you must throw one die"),
+        ({"tiles": 6}, "On any turn, you may throw one die"),
     ],
 )
 def test_the_sheet_gives_every_rule_and_no_condition_that_is_always_true(changes, words):
@@ -301,7 +304,7 @@ def test_the_last_bits_change_no_advice(monkeypatch):
 def test_a_box_that_is_too_large_to_search_says_so(monkeypatch):
     monkeypatch.setattr(search, "fits", lambda table: False)
     advice = best_advice(Rules(5, "3d3"))
-    assert "too large to search" in advice.search and advice.steps[-1].startswith("When you may")
+    assert "too large to search" in advice.search and advice.steps[-1].startswith("When the rules")
     assert len(best_advice(Rules(5, "3d3"), sentences=1).move_steps) == 1 and advice.cut_short
 
 

@@ -75,7 +75,7 @@ EXPECTED = {
 WORDS = {
     ("dice", "three tiles"): "one die. The totals **1 to 6** are equally likely",
     ("dice", "never one die"): "never let you choose",
-    ("dice", "single"): "When you may choose, throw",
+    ("dice", "single"): "When the rules let you choose, throw",
     ("winnability", "hopeless"): "this box cannot be shut",
     ("strategies", "hopeless"): "No single change",
     ("house_rules", "hopeless"): "no payout is fair",

@@ -144,21 +144,15 @@ MOVES = {
         plain=False,
     ),
     "top": Kind(
-        "Shut the highest number that is still open, if you can.",
+        "Shut the highest open number on the box, if some move does.",
         lambda c, _: c.move.highest == c.board.highest,
     ),
-    "high_top": Kind(
-        "Make the highest tile that you shut as high as you can.", lambda c, _: c.move.highest
-    ),
-    "low_top": Kind(
-        "Make the highest tile that you shut as low as you can.", lambda c, _: -c.move.highest
-    ),
+    "high_top": Kind("Pick the move with the biggest tile in it.", lambda c, _: c.move.highest),
+    "low_top": Kind("Pick the move whose biggest tile is smallest.", lambda c, _: -c.move.highest),
     "high_bottom": Kind(
-        "Make the lowest tile that you shut as high as you can.", lambda c, _: c.move.lowest
+        "Pick the move whose smallest tile is biggest.", lambda c, _: c.move.lowest
     ),
-    "low_bottom": Kind(
-        "Make the lowest tile that you shut as low as you can.", lambda c, _: -c.move.lowest
-    ),
+    "low_bottom": Kind("Pick the move with the smallest tile in it.", lambda c, _: -c.move.lowest),
     "even": Kind(
         "Take the most even split: the least gap between the highest and lowest tile you shut.",
         lambda c, _: c.move.lowest - c.move.highest,
@@ -197,17 +191,17 @@ MOVES = {
 # Moves are listed highest first, and the first that is left is made. So "highest" needs no merit.
 ENDINGS = {
     "highest": Kind(
-        "Shut the highest tile you can, then the next highest, and so on{}.",
+        "Shut the highest tile you can, and complete the move with the next highest, and so on{}.",
         lambda c, _: 0 * c.move.bits,
     ),
     "lowest": Kind(
-        "Shut the lowest tile you can, then the next lowest, and so on{}.",
+        "Shut the lowest tile you can, and complete the move with the next lowest, and so on{}.",
         lambda c, nested: _from_the_lowest(c, -1, nested),
         _if_nested,
     ),
     "keep_low": Kind(
-        "Save your low tiles: make the lowest tile that you shut as high as you can, then the "
-        "next lowest{}.",
+        "Save your low tiles: pick the move whose smallest tile is biggest, and settle a tie by "
+        "the next smallest{}.",
         lambda c, nested: _from_the_lowest(c, 1, nested),
         _if_nested,
     ),
@@ -268,8 +262,8 @@ class Step(NamedTuple):
         if self.kind not in ENDINGS:
             return words.format(detail)
         if one_at_a_time(table):
-            words = words.partition(", then the next")[0].rstrip(".") + "{}."
-        more = f"; if that settles nothing, shut {detail} tiles" if detail else ""
+            words = words.partition(", and ")[0].rstrip(".") + "{}."
+        more = f"; if that settles nothing, pick the move with {detail} tiles" if detail else ""
         return words.format(more + (_FRONT_FIRST if table.rules.back_row else ""))
 
 
@@ -286,7 +280,7 @@ class DiceStep(NamedTuple):
 
     def words(self, table: Table) -> str:
         dice, first = table.rules.dice.count, self.conditions[0][0]
-        throw = "Throw" if always_one_die(table) else "When you may choose, throw"
+        throw = "Throw" if always_one_die(table) else "When the rules let you choose, throw"
         if first in ("always", "never"):
             which = dice_count(1 if first == "always" else dice)
             return f"Always throw {which}." if throw == "Throw" else f"{throw} {which}."
