@@ -118,6 +118,14 @@ CASES = {
     "out_at_100": Case(
         lambda: sum(series(Rules(), [*STRATEGIES, "highest"], out_at=100).shares), known=1.0
     ),
+    "out_at_100_head_starts": Case(
+        lambda: sum(
+            series(
+                Rules(), [*STRATEGIES, "highest"], out_at=100, head_starts=range(0, 40, 5)
+            ).shares
+        ),
+        known=1.0,
+    ),
     "scoreboard": Case(
         lambda: series(Rules(), ["scoreboard"] * 2, rounds=5).shares[0], known=0.498641130375
     ),

@@ -105,6 +105,11 @@ def _run(args: argparse.Namespace) -> int:
     for notebook in notebooks:
         if plan.changed.get("weights") and given[notebook.name].get("weights", True) is None:
             _warn(f"The weights do not fit the dice of {notebook.name}, so those stay fair.")
+    for name in "seats", "head_starts":
+        if recorded.get(name) and name not in map(key, typed) and name not in plan.changed:
+            _warn(
+                f"The record's {name} are left out, since they are for another number of players."
+            )
     try:
         runner.run(plan, out)
     except kernels.Failed as error:

@@ -231,10 +231,14 @@ def endings(box, play):
     return from_(box.start)
 
 
-def evening(seats, rounds=None, out_at=None, stop_at=None):
-    """Shares, lengths and the chance of a shut box, following everyone's totals together."""
+def evening(seats, rounds=None, out_at=None, stop_at=None, first_to=None, starts=None, full=None):
+    """Shares, lengths and the chance of a shut box, following everyone's totals together.
+
+    With `first_to`, a game earns the seat's `full` score less its own, and the most points win.
+    """
+    begun = tuple(start if first_to else -start for start in starts or [0] * len(seats))
     shares, lengths, shuts = [0] * len(seats), Counter(), 0
-    states, played = {((0,) * len(seats), False): 1.0}, 0  # a total of None is a player who is out
+    states, played = {(begun, False): 1.0}, 0  # a total of None is a player who is out
     while sum(states.values()) > 1e-13:
         before, states, played = states, Counter(), played + 1
         for (totals, shut), chance in before.items():
@@ -242,11 +246,13 @@ def evening(seats, rounds=None, out_at=None, stop_at=None):
             for games in product(*(seats[i].items() for i in playing)):
                 p = chance * math.prod(float(q) for _, q in games)
                 new = {i: totals[i] + points for i, (points, _) in zip(playing, games, strict=True)}
+                if first_to:
+                    new = {i: totals[i] + full[i] - games[i][0] for i in playing}
                 seen = shut or any(points == 0 for points, _ in games)
                 still = {i: total for i, total in new.items() if not out_at or total < out_at}
-                stopped = stop_at and max(new.values()) >= stop_at
+                stopped = max(new.values()) >= (stop_at or first_to or math.inf)
                 if played == rounds or stopped or (out_at and len(still) < min(2, len(seats))):
-                    winners = [i for i in new if new[i] == min(new.values())]
+                    winners = [i for i in new if new[i] == (max if first_to else min)(new.values())]
                     for i in winners:
                         shares[i] += p / len(winners)
                     lengths[played] += p

@@ -22,6 +22,7 @@ from .frames import difference, highest
 
 RIVALS = ("highest", "random")
 QUICK_TOTALS = 30_000  # the highest total of an evening that nobody asked for
+_ENDS = {"out_at": "out at", "stop_at": "stopping at", "first_to": "first to"}
 _WAYS = {
     "optimal": "plays to shut the box as often as can be",
     "worst": "plays to shut the box as seldom as can be",
@@ -44,7 +45,7 @@ def _check(rules: Rules) -> None:
 
 
 @remembered
-def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
+def evening(rules: Rules, players: int, scoring: str, **ending: Any) -> Series:
     """An evening of players who all play for the lowest mean score."""
     _check(rules)
     return series(rules, [best_play(rules, scoring)] * players, scoring=scoring, **ending)
@@ -52,12 +53,22 @@ def evening(rules: Rules, players: int, scoring: str, **ending: int) -> Series:
 
 class OwnEvening(NamedTuple):
     """The reader's evening: its `result`, its ending in `words`, and a row for each of its `seats`
-    with that seat's `label`, `way` in words, `player`, `share` and `mean_score` in one game."""
+    with that seat's `name`, `label`, `way` in words, `player`, `head_start`, `share` and
+    `mean_score` in one game."""
 
     result: Series
     words: str
     seats: pd.DataFrame
     ending: dict[str, int]
+    rules: Rules
+
+    @property
+    def is_even(self) -> bool:
+        """Whether all seats play alike and start level."""
+        return (
+            not any(alike(self.seats["player"].tolist()))
+            and self.seats["head_start"].nunique() == 1
+        )
 
 
 def own_evening(
@@ -69,23 +80,49 @@ def own_evening(
     out_at: int,
     ending: str,
 ) -> OwnEvening:
+    """`seated`, for an evening of `rounds` or one that ends by `out_at`."""
+    goal = {"rounds": rounds, "out_at": out_at}[ending]
+    return seated(rules, seats or [scoring] * players, scoring, {ending: goal})
+
+
+def as_asked(rules: Rules, parameters: Mapping[str, Any], ending: str = "") -> OwnEvening:
+    """The evening that a notebook's parameters describe, or the same with another ending.
+
+    The ending "limit" is the one that was asked for if that has a limit, and otherwise `out_at`.
+    """
+    if ending in ("", "limit"):
+        ending = "out_at" if ending and parameters["ending"] == "rounds" else parameters["ending"]
+    scoring = parameters["scoring"]
+    seats = parameters["seats"] or [scoring] * parameters["players"]
+    return seated(
+        rules, seats, scoring, {ending: parameters[ending]}, parameters.get("head_starts")
+    )
+
+
+def seated(
+    rules: Rules,
+    seats: Sequence[Any],
+    scoring: str,
+    ending: dict[str, int],
+    head_starts: Sequence[int] | None = None,
+) -> OwnEvening:
     """An evening whose seats are strategies, "advice", or objectives to play perfectly for."""
     _check(rules)
-    seats = seats or [scoring] * players
-    labels, strategies = zip(*(_seat(rules, seat, scoring) for seat in seats), strict=True)
-    goal = {"rounds": rounds, "out_at": out_at}[ending]
-    result = series(rules, strategies, scoring=scoring, **{ending: goal})
-    means = {n: evaluate(rules, strategies[n], scoring).mean_score for n in set(alike(strategies))}
-    columns = {
-        "label": labels,
-        "way": list(map(_way, seats)),
-        "player": strategies,
-        "share": result.shares,
-    }
+    labels, players = zip(*(seat_of(rules, seat, scoring) for seat in seats), strict=True)
+    result = series(rules, players, scoring=scoring, head_starts=head_starts, **ending)
+    means = {n: float(evaluate(rules, players[n], scoring).mean_score) for n in set(alike(players))}
+    columns = {"name": seats, "label": labels, "way": list(map(_way, seats)), "player": players}
     frame = pd.DataFrame(columns, pd.RangeIndex(1, len(seats) + 1, name="seat"))
-    words = f"over {counted(goal, 'round')}" if ending == "rounds" else f"out at {goal:,}"
-    frame["mean_score"] = [float(means[n]) for n in alike(strategies)]
-    return OwnEvening(result, words, frame, {ending: goal})
+    frame = frame.assign(head_start=head_starts or 0, share=result.shares)
+    frame["mean_score"] = [means[n] for n in alike(players)]
+    [(name, goal)] = ending.items()
+    words = f"over {counted(goal, 'round')}" if name == "rounds" else f"{_ENDS[name]} {goal:,}"
+    return OwnEvening(result, words, frame, ending, rules)
+
+
+def duel(night: OwnEvening, rival: str) -> OwnEvening:
+    """The careful player against one rival, under the ending of this `night`, starting level."""
+    return seated(night.rules, [night.result.scoring, rival], night.result.scoring, night.ending)
 
 
 def _way(seat: Any) -> str:
@@ -96,13 +133,7 @@ def _way(seat: Any) -> str:
     )
 
 
-def as_asked(rules: Rules, parameters: Mapping[str, Any], ending: str = "") -> OwnEvening:
-    """The `own_evening` that a notebook's parameters describe, or the same with another ending."""
-    asked = {name: parameters[name] for name in ("players", "seats", "scoring", "rounds", "out_at")}
-    return own_evening(rules, **asked, ending=ending or parameters["ending"])
-
-
-def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
+def seat_of(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
     if callable(seat):
         return titled(name_of(seat)), seat
     if seat == "advice":
@@ -114,37 +145,58 @@ def _seat(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
 
 
 def who_wins(night: OwnEvening) -> str:
-    """In Markdown: which way of playing does best or, if all play alike, what skill is worth."""
+    """In Markdown: which seat does best or, if all play alike, what skill is worth."""
     seats, shares = night.seats, night.seats["share"]
-    if set(alike(seats["player"].tolist())) == {0}:
-        each = f"Each takes **{percent(shares.max(), 1)}** of the pot."
-        return f"{_what_skill_is_worth(night)} {who_plays(night)} {each}".strip()
-    best = dict.fromkeys(seats["label"][highest(shares)])
-    verdict = f"**{markdown(listed(best, 'or'))} does best**"
-    if len(highest(shares)) == len(shares):
-        verdict = "**No way of playing does better than another**"
+    if night.is_even:
+        return _what_skill_is_worth(night) or (
+            f"Nobody has an edge, since all {len(seats)} play alike. Each takes "
+            f"**{percent(shares.max(), 1)}** of the pots {during(night)}."
+        )
+    best, started = highest(shares), seats["head_start"].any()
+    names = (
+        [seat_name(night, seat) for seat in best]
+        if started
+        else dict.fromkeys(seats["label"][best])
+    )
+    verdict = f"**{markdown(titled(listed(names, 'or')))} does best**"
+    if len(best) == len(shares):
+        verdict = "**No seat does better than another**"
     ways = [
-        f"{markdown(label)} {way}, and takes {percent(share, 1)} of the pot."
-        for label, way, share in seats[["label", "way", "share"]].to_numpy()
+        f"seat {seat} {way}{f', has a start of {start:,}' if start else ''} "
+        f"and takes {percent(share, 1)}"
+        for seat, way, start, share in seats[["way", "head_start", "share"]].itertuples()
     ]
-    return f"{verdict}, and the order of the seats makes no difference. {' '.join(ways)}"
+    return f"{verdict} {during(night)}. S{'; '.join(ways)[1:]} of the pots."
+
+
+def seat_name(night: OwnEvening, seat: int) -> str:
+    label = night.seats["label"][seat]
+    return f"seat {seat} ({label[0].lower()}{label[1:]})"
+
+
+def during(night: OwnEvening) -> str:
+    """The ending, to stand inside a sentence."""
+    [(name, goal)] = night.ending.items()
+    return {
+        "rounds": night.words,
+        "out_at": f"when a player is out at {goal:,} points",
+        "stop_at": f"when play stops at {goal:,} points",
+        "first_to": f"when the first to {goal:,} points wins",
+    }[name]
 
 
 def _what_skill_is_worth(night: OwnEvening) -> str:
-    rules, scoring = night.result.rules, night.result.scoring
     try:
-        highest_first, random = (
-            series(
-                rules, [best_play(rules, scoring), rival], scoring=scoring, **night.ending
-            ).shares[0]
-            for rival in RIVALS
-        )
+        simple, random = (steady(duel(night, rival).result.shares[0]) for rival in RIVALS)
     except (limits.TooLarge, limits.DoesNotApply):
         return ""
+    verdict = (
+        "The careful player usually wins" if random >= 0.6 else "Mostly it is luck that decides"
+    )
     return (
-        f"One against one, playing for the lowest mean {scoring} takes **{percent(random, 1)}** of "
-        f"the pot from a player who moves at random, and **{percent(highest_first, 1)}** from one "
-        "who shuts the highest tiles."
+        f"{verdict}. {titled(during(night))}, a parent who plays for the lowest mean score takes "
+        f"**{percent(random, 1)}** of the pots from a child who moves at random, and "
+        f"**{percent(simple, 1)}** from a rival who always shuts the highest tiles."
     )
 
 
@@ -166,7 +218,7 @@ def totals(night: OwnEvening) -> tuple[pd.DataFrame, int, str]:
         players[label if players.get(label, player) == player else f"{label} {seat}"] = player
     players |= {titled("random"): "random"} if len(players) == 1 else {}
     rounds = int(highest(result.rounds)[0])
-    found = {n: totals_after(result.rules, p, rounds, scoring) for n, p in players.items()}
+    found = {n: totals_after(night.rules, p, rounds, scoring) for n, p in players.items()}
     return pd.DataFrame(found).fillna(0.0).sort_index(), rounds, scoring
 
 
@@ -207,10 +259,13 @@ def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def skill_shows(shares: "pd.Series[float]") -> str:
-    """A sentence on when the better player has two pots in three."""
-    if len(enough := shares.index[shares.map(steady) >= steady(2 / 3)]):
-        return f"It has two thirds of the pot within {counted(enough[0], 'round')}."
-    return f"Even after {counted(shares.index[-1], 'round')} it has less than two thirds."
+    """A sentence on when the careful player takes two pots in three."""
+    enough = shares.index[shares.map(steady) >= steady(2 / 3)]
+    rounds = enough[0] if len(enough) else shares.index[-1]
+    share, length = percent(shares[rounds], 0), counted(rounds, "round")
+    if len(enough):
+        return f"Skill is clear after {length}: the careful player takes **{share}** of the pots."
+    return f"Even over {length}, the careful player takes only **{share}** of the pots."
 
 
 def worth_watching(gain: float) -> str:

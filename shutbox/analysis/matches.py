@@ -115,14 +115,38 @@ def winnings(rules: Rules, players: int, scoring: str, shut_wins: bool, pays: fl
 
 
 def by_players(
-    rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float = 1
+    rules: Rules,
+    players: int,
+    scoring: str,
+    shut_wins: bool,
+    shut_pays: float = 1,
+    *,
+    gains: bool = False,
 ) -> pd.DataFrame:
-    """Each seat's share (columns), at each size of table (rows) that is quick to solve."""
-    found = {n: _shares(rules, n, scoring, shut_wins, n <= players, shut_pays) for n in range(2, 9)}
+    """Each seat's share or `gains` (columns), at each size of table (rows) quick to solve."""
+    found = {
+        n: _result(rules, n, scoring, shut_wins, shut_pays, n <= players)[gains]
+        for n in range(2, 9)
+    }
     rows = {n: pd.Series(row, range(1, n + 1)) for n, row in found.items() if row}
     if not rows:
         raise TooLarge("Under these rules even a match of two is too large to solve.")
     return pd.DataFrame(rows).T.rename_axis("Players")
+
+
+def seat_map(
+    rules: Rules, players: int, scoring: str, shut_wins: bool, shut_pays: float
+) -> tuple[pd.DataFrame, pd.DataFrame, str]:
+    """For a heat map of what the seats play for: each one's edge, its text, and a title.
+
+    That is their shares at even stakes, and otherwise their winnings.
+    """
+    grid = by_players(rules, players, scoring, shut_wins, shut_pays, gains=shut_pays != 1)
+    if shut_pays != 1:
+        text = grid.map(lambda gain: fixed(gain, 3, "+"), na_action="ignore").fillna("")
+        return grid, text, "What each seat wins or loses in an average match, in stakes"
+    text = grid.map(lambda share: percent(share, 1), na_action="ignore").fillna("")
+    return grid.mul(grid.index, axis=0) - 1, text, "How often each seat takes the pot"
 
 
 def beside_sample(

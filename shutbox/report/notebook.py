@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from ..support import limits
 from ..support.checks import quote
 from ..support.files import as_json
 from ..support.results import Estimate, SampledMean, steady
-from ..support.words import counted, listed, percent
+from ..support.words import counted, listed, number, percent
 from . import images, latex
 from .outputs import InteractiveOutputs, Outputs, contents_of
 from .parameters import flip_dice_of, is_flip
@@ -106,7 +107,9 @@ class Report:
         # An earlier pass had the same parameters, so what it saved stays on record.
         earlier = contents_of(self.folder, self.name)
         self._results: dict[str, float] = earlier.get("results", {})
-        self._parts = {part: earlier.get(part, {}) for part in ("headlines", "figures", "tables")}
+        self._parts = {
+            part: earlier.get(part, {}) for part in ("headlines", "numbers", "figures", "tables")
+        }
         self._answer, self._notes = earlier.get("answer", ""), dict[str, None]()
         self._examined: Examined | None = None
 
@@ -182,9 +185,21 @@ class Report:
         if text and shown:
             say(markdown(text))
 
-    def record(self, **results: Any) -> None:
-        """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high."""
+    def record(
+        self, show: Callable[[Any], str] | None = None, about: str = "", /, **results: Any
+    ) -> None:
+        """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high.
+
+        Parameters
+        ----------
+        show, about
+            A function that writes them, such as `percent`; and, if they are not for the rules and
+            terms that were asked, what they are for.
+        results
+            The numbers, as name=value.
+        """
         for name, value in results.items():
+            given = steady(value) if isinstance(value, float) else value
             if isinstance(value, Estimate | SampledMean):
                 self._results[f"{name}_low"], self._results[f"{name}_high"] = value.interval
                 value = value.win_probability if isinstance(value, Estimate) else value.mean
@@ -192,6 +207,7 @@ class Report:
             if not math.isfinite(value):
                 raise ValueError(f"The result {name} must be a finite number, not {value}.")
             self._results[name] = value if isinstance(value, int) else float(value)
+            self._parts["numbers"][name] = {"about": about, "text": (show or _in_figures)(given)}
 
     def headline(
         self, name: str, value: Any, label: str, show: Callable[[Any], str] = percent
@@ -205,8 +221,8 @@ class Report:
         label, show
             What it is called in print, and a function that writes it.
         """
-        self.record(**{name: value})
-        text = show(steady(value) if isinstance(value, float) else value)
+        self.record(show, **{name: value})
+        text = self._parts["numbers"].pop(name)["text"]
         entry = {"label": label, "text": text, "percent": show is percent}
         self._parts["headlines"][name] = entry
 
@@ -350,6 +366,13 @@ class Report:
         """A run states its rules once, at the top. Live cells may be run under different ones."""
         caption = self._caption(caption, False if rules is True and self._session.out else rules)
         say(f"<small>{markdown(caption)}</small>", **about)
+
+
+def _in_figures(value: Any) -> str:
+    """A whole number as it is, and any other to at least three digits."""
+    if isinstance(value, Estimate):
+        return percent(value)
+    return f"{value:,}" if isinstance(value, Integral) else number(value, digits=3)
 
 
 def _file_name(name: str) -> str:

@@ -11,11 +11,20 @@ from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.scoring import check_scoring
 from ..game.table import Table
+from ..support.words import counted
 from .values import ENDINGS, PARAMETERS, RULE_FIELDS, Values, read, shown, tiles_value, value_of
 
 # Names that are common in other code, where they may mean something else
 COMMON = {"log", "columns", "sheet", "exact", "objective", "seats", "rounds", "out_at", "ending"}
-COMMON |= {"wanted_chance", "shut_pays", "player", "sentences"}
+COMMON |= {
+    "wanted_chance",
+    "shut_pays",
+    "player",
+    "sentences",
+    "stop_at",
+    "first_to",
+    "head_starts",
+}
 
 
 class Code(str):
@@ -85,6 +94,7 @@ def resolve(
             )
         values["players"] = len(seats)
     if "ending" in values:
+        _check_evening(values, given)
         values["ending"] = _ending(values, given)
     if "dpi" in values or isinstance(values.get("style"), Path):
         values["dpi"] = _dpi(values, given)
@@ -105,8 +115,32 @@ def _is_given(name: str, values: Values, given: Collection[str]) -> bool:
 
 
 def _ending(values: Values, given: Sequence[str]) -> str:
-    chosen = [name for name in ENDINGS if _is_given(name, values, given)]
+    chosen = [name for name in ENDINGS if _is_given(name, values, given) and value_of(values, name)]
     return str(values.get("ending") or [*chosen, "rounds"][0])
+
+
+def _check_evening(values: Values, given: Sequence[str]) -> None:
+    """`rounds` and `out_at` also serve other sections, so they may stand beside another ending."""
+    if any(
+        isinstance(values.get(name), Code) for name in (*ENDINGS, "ending", "seats", "head_starts")
+    ):
+        return
+    ending = _ending(values, given)
+    if not value_of(values, ending):
+        raise ValueError(f"ending is {ending}, so give {ending} too, as in: -p {ending} 100")
+    for name in "stop_at", "first_to":
+        if values.get(name) and name != ending:
+            raise ValueError(
+                f"An evening cannot end both by {ending} and by {name}. Leave one out."
+            )
+    if (ending, values.get("scoring")) == ("first_to", "digits"):
+        raise ValueError("first_to adds up the points that are shut, so score by sum or count.")
+    starts, players = values.get("head_starts"), value_of(values, "players")
+    if starts is not None and isinstance(players, int) and len(starts) != players:
+        raise ValueError(
+            f"head_starts has {counted(len(starts), 'number')}, but there are {players} players. "
+            "Give one for each seat, with 0 for none, or set seats or players."
+        )
 
 
 def _dpi(values: Values, given: Sequence[str]) -> Any:

@@ -23,7 +23,7 @@ FORMAT = 1  # of results.json, run.json and the other records in a run folder
 FORMATS = ("png", "svg", "pdf")
 STYLES = ("notebook", "paper", "slides", "dark")
 RULE_FIELDS = tuple(field.name for field in fields(Rules))
-ENDINGS = ("rounds", "out_at")  # of an evening
+ENDINGS = ("rounds", "out_at", "stop_at", "first_to")  # of an evening
 EXPORT = ("formats", "dpi", "style")  # the parameters that change no number
 LONGEST_TEXT = 10_000
 _APART = r"[,;:\s]+"  # what may stand between weights
@@ -164,7 +164,16 @@ def _player(name: str, value: object, more: Iterable[str] = ()) -> object:
 def _seats(name: str, value: object) -> list[Any]:
     seats = _items(value)
     whole("The number of seats", len(seats), least=2, most=limits.PLAYERS)
+    if "scoreboard" in map(key, seats):
+        raise ValueError(
+            "seats cannot hold scoreboard, which the evenings notebook plays in its last section. "
+            'In Python it can face one rival: series(rules, ["scoreboard", "highest"], rounds=5).'
+        )
     return [_player("seat", seat, OBJECTIVES) for seat in seats]
+
+
+def _head_starts(name: str, value: object) -> list[int]:
+    return [read_whole("A head start", start, 0, 10**15) for start in _items(value)]
 
 
 def _stakes(name: str, value: object) -> float:
@@ -239,6 +248,9 @@ PARAMETERS = {
     "player": Parameter(_player, "optimal"),
     "rounds": Parameter(partial(read_whole, most=limits.ROUNDS), 5),
     "out_at": Parameter(partial(read_whole, most=10**15), 45),
+    "stop_at": Parameter(partial(read_whole, most=10**15)),
+    "first_to": Parameter(partial(read_whole, most=10**15)),
+    "head_starts": Parameter(_head_starts),
     "log": Parameter(_file),
     "columns": Parameter(_columns),
     "sheet": Parameter(lambda name, value: str(value)),

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..game.dice import WeightsDoNotFit
+from ..game.rules import Rules
 from ..report.notebook_file import BUILT_IN, HOME, Notebook, built_in_names, load
-from ..report.parameters import Parameters
-from ..report.values import ENDINGS, Values, key
+from ..report.parameters import Parameters, values_of
+from ..report.values import ENDINGS, Values, key, read
 from ..support import limits
 from ..support.checks import nearest, quote
 
@@ -76,13 +78,16 @@ def assign(
         {declared_name(notebooks, n): v for n, v in values.items()}
         for values in (typed, recorded or {})
     )
-    if "seats" in typed:
-        written.pop("players", None)
-    given = [*typed, *written.keys() & {"dpi"}]  # a record holds the resolution that was used
-    written |= typed
-    endings = [name for name in swept if name in ENDINGS]
-    if endings and any(nb.is_ours("ending", None) for nb in notebooks if "ending" in nb.defaults):
-        written["ending"] = typed.get("ending") or endings[0]
+    given = [*typed]
+    if "dpi" in written and "style" not in typed:  # a record holds the resolution that was used
+        given.append("dpi")
+    written = _still_standing(notebooks, written, typed) | typed
+    if any(nb.is_ours("ending", None) for nb in notebooks if "ending" in nb.defaults):
+        # What is swept decides how evenings end, and then what is typed, before any record.
+        endings = [name for name in swept if name in ENDINGS]
+        if recorded and "ending" not in written:
+            endings += [name for name in ENDINGS if name in typed and read(name, typed[name])]
+        written["ending"] = typed.get("ending") or next(iter(endings), written.get("ending"))
     found, misfits = dict[str, Parameters](), []
     for notebook in sorted(notebooks, key=lambda notebook: "seats" not in notebook.defaults):
         try:
@@ -99,6 +104,29 @@ def assign(
     if misfits and not any(parameters.get("weights") for parameters in found.values()):
         raise misfits[0]
     return found
+
+
+def _still_standing(notebooks: Sequence[Notebook], recorded: Values, typed: Values) -> Values:
+    """A run's record, less what it worked out itself and what the typed values now contradict."""
+
+    def ours(values: Values, name: str) -> Any:
+        value = values.get(name)
+        users = [nb for nb in notebooks if name in nb.defaults and value is not None]
+        return read(name, value) if users and users[0].is_ours(name, value) else None
+
+    gone = {"players"} if "seats" in typed or ours(recorded, "seats") else set()
+    if any(ours(typed, name) for name in ("ending", *ENDINGS)):
+        gone |= {"ending", "stop_at", "first_to"} - {ours(typed, "ending")}
+    elif recorded.get("ending") in typed:  # which is now set to none
+        gone.add("ending")
+    if players := ours(typed, "players") or len(ours(typed, "seats") or ()):
+        gone |= {
+            n for n in ("seats", "head_starts") if len(ours(recorded, n) or ()) not in (0, players)
+        }
+    if ours(typed, "preset") and ours(recorded, "preset"):
+        filled = values_of(Rules.preset(ours(recorded, "preset")))
+        gone |= {name for name, value in filled.items() if ours(recorded, name) == value}
+    return {name: value for name, value in recorded.items() if name not in gone}
 
 
 def _check_files(notebook: Notebook, parameters: Parameters) -> None:

@@ -83,7 +83,10 @@ def _spread(name: str, texts: list[str]) -> list[str]:
     """Values may be separate words or, where that can mean nothing else, 4,6,8 or 4-8."""
     if not texts:
         raise ValueError(f"Give the values after the name, as in: --over {name} A B C")
-    if name in ("tiles", "weights", "formats", "columns", "sheet", "seats") or len(texts) > 1:
+    if (
+        name in ("tiles", "weights", "formats", "columns", "sheet", "seats", "head_starts")
+        or len(texts) > 1
+    ):
         if name == "tiles" and len(texts) == 1 and re.search(r"\d\D+\d", texts[0]):
             raise ValueError(
                 f"--over tiles {texts[0]} is ambiguous: it may be one box or several. "

@@ -6,21 +6,26 @@ with total t takes
 
     E[ 1 / (1 + ties) ; nobody is lower ] = integral from 0 to 1 of  product over the others of
                                             ( P(worse than t) + u * P(equal to t) )  du.
+
+A head start is a total that begins below zero. Where points are good, as in `first_to`, a total is
+the points with a minus sign, so the lowest still wins.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.scoring import advising_a_scoring, check_scoring
+from ..game.scoring import advising_a_scoring, check_scoring, scores
 from ..game.table import Table
 from ..support import limits
-from ..support.checks import whole
+from ..support.checks import quote, whole
 from ..support.progress import progress
 from ..support.results import Array, InRounds, Pairs
 from .evaluation import evaluate
@@ -36,14 +41,15 @@ _NODES, _WEIGHTS = (np.array(np.polynomial.legendre.leggauss(4)) + np.array([[1]
 class Series(InRounds):
     """How an evening goes. `anyone_shuts` is the chance that some game of it shuts the box."""
 
-    rules: Rules
+    rules: Rules | tuple[Rules, ...]
     scoring: str
     shares: tuple[float, ...]
     anyone_shuts: float
     _rounds: Pairs
 
     def __repr__(self) -> str:
-        return f"<Shares by seat: {self._in_words()} ({self.rules})>"
+        boxes = " | ".join(map(str, self.rules)) if isinstance(self.rules, tuple) else self.rules
+        return f"<Shares by seat: {self._in_words()} ({boxes})>"
 
 
 @dataclass(frozen=True, eq=False)  # like seats share one, and so are followed once
@@ -59,6 +65,9 @@ class _Totals:
 
     def where(self, keep: Array) -> "_Totals":
         return _Totals(self.values[keep], self.chances[keep])
+
+    def less(self, amount: int) -> "_Totals":
+        return _Totals(self.values - amount, self.chances)
 
     def plus(self, score: "_Totals") -> "_Totals":
         """The convolution: every total with every score."""
@@ -90,78 +99,191 @@ class _Round(NamedTuple):
     """One seat after a round that it played."""
 
     totals: _Totals
-    below: _Totals  # those of them that are under the limit
+    below: _Totals  # those of them that have not reached the limit
     over: _Totals  # and the rest
     gone: float  # the chance that it reached the limit in an earlier round
 
 
 def series(
-    rules: Rules,
+    rules: Rules | Sequence[Rules],
     strategies: Sequence[Strategy],
     *,
     rounds: int | None = None,
     out_at: int | None = None,
     stop_at: int | None = None,
+    first_to: int | None = None,
     scoring: str = "sum",
+    head_starts: Sequence[int] | None = None,
 ) -> Series:
     """An evening, in which scores add up and the lowest total wins. Returns a `Series`.
 
     Parameters
     ----------
-    rules, strategies, scoring
-        The box, a strategy for each seat as for `evaluate`, and one of `SCORINGS`.
-    rounds, out_at, stop_at
-        Give one: the number of rounds, the total at which a player is out, or the total at
-        which everyone stops.
+    rules
+        The box, or a list with a box for each seat.
+    strategies, scoring
+        A strategy for each seat, as for `evaluate`; and one of `SCORINGS`.
+    rounds, out_at, stop_at, first_to
+        Give one: the number of rounds, the total at which a player is out, the total at which
+        everyone stops, or the points to play to. In the last, a game earns the points that it
+        shuts, and the most points win.
+    head_starts
+        For each seat, the points to take off its total; with `first_to`, points already earned.
 
     >>> round(series(Rules(), ["highest", "random"], rounds=5).shares[0], 3)
     0.955
     """
-    given = {"rounds": rounds, "out_at": out_at, "stop_at": stop_at}
+    given = {"rounds": rounds, "out_at": out_at, "stop_at": stop_at, "first_to": first_to}
     if len(endings := [name for name in given if given[name] is not None]) != 1:
-        raise ValueError("Give exactly one ending: rounds=5, out_at=45 or stop_at=100.")
+        raise ValueError(
+            "Give exactly one ending: rounds=5, out_at=45, stop_at=100 or first_to=200."
+        )
     [ending] = endings
     goal = whole(ending, given[ending], most=limits.ROUNDS if ending == "rounds" else 10**15)
     seats = read_seats(strategies, "scoreboard")
-    table = Table(rules)
-    check_scoring(table, scoring)
+    boxes: list[Any] = (
+        _for_each("rules", rules, seats)
+        if isinstance(rules, list | tuple)
+        else [rules] * len(seats)
+    )
+    starts = read_head_starts(head_starts, seats)
+    for box in boxes:
+        check_terms(Table(box), scoring, ending)
+    kept = rules if isinstance(rules, Rules) else tuple(boxes)
     with advising_a_scoring(scoring):
-        return _series(table, seats, ending, goal, scoring)
+        if "scoreboard" not in seats:
+            return Series(
+                kept, scoring, *Evening.of(boxes, seats, scoring, ending, goal).result(starts)
+            )
+        if len(seats) != 2 or ending != "rounds" or any(starts) or boxes[0] != boxes[1]:
+            raise ValueError(
+                'The strategy "scoreboard" is for two seats and a number of rounds, on one box '
+                "and with no head starts."
+            )
+        fixed = [None if s == "scoreboard" else _scores(boxes[0], s, scoring) for s in seats]
+        known = [(score.values, score.chances) if score else None for score in fixed]
+        duel, no_shut = watch_scoreboard(Table(boxes[0]), scoring, known, goal)
+        return Series(kept, scoring, duel, max(1 - no_shut, 0.0), ((goal, 1.0),))
 
 
-def _series(table: Table, seats: list[Strategy], ending: str, goal: int, scoring: str) -> Series:
-    rules, firsts = table.rules, alike(seats)
-    fixed = {n: _scores(rules, seats[n], scoring) for n in set(firsts) if seats[n] != "scoreboard"}
-    if "scoreboard" in seats:
-        if len(seats) != 2 or ending != "rounds":
-            raise ValueError('The strategy "scoreboard" is for two seats and a number of rounds.')
-        known = [(fixed[n].values, fixed[n].chances) if n in fixed else None for n in firsts]
-        duel, no_shut = watch_scoreboard(table, scoring, known, goal)
-        return Series(rules, scoring, duel, max(1 - no_shut, 0.0), ((goal, 1.0),))
+def _for_each(name: str, values: Any, seats: Sequence[object]) -> list[Any]:
+    listed = isinstance(values, Iterable) and not isinstance(values, str | dict)
+    if not listed or len(found := list(islice(values, len(seats) + 1))) != len(seats):
+        raise ValueError(
+            f"{name} must list one for each of the {len(seats)} seats, not {quote(values)}."
+        )
+    return found
 
-    scores = [fixed[first] for first in firsts]
-    if ending == "rounds" and len(fixed) == 1:  # like seats share equally, whatever their totals
-        loses = max(1 - scores[0].where(scores[0].values == 0).mass, 0.0)
-        no_shut = loses ** (goal * len(seats))
-        return Series(rules, scoring, (1 / len(seats),) * len(seats), 1 - no_shut, ((goal, 1.0),))
-    _check_length(scores, ending, goal)
-    shares = np.array(list(_pots(scores, ending, goal)))
-    # The same evening without its shut boxes has the chance that there is none.
-    unshut = {score: score.where(score.values > 0) for score in scores}
-    no_shut = sum(map(sum, _pots([unshut[score] for score in scores], ending, goal)))
-    shuts = max(1 - float(no_shut), 0.0) if any(0 in s.values for s in scores) else 0.0
-    lengths = [(r, min(c, 1.0)) for r, c in enumerate(shares.sum(axis=1).tolist(), 1) if c > 0]
-    pairs = ((goal, 1.0),) if ending == "rounds" else tuple(lengths)
-    return Series(rules, scoring, tuple(shares.sum(axis=0).clip(0, 1).tolist()), shuts, pairs)
+
+def read_head_starts(given: Any, seats: Sequence[object]) -> tuple[int, ...]:
+    starts = [0] * len(seats) if given is None else _for_each("head_starts", given, seats)
+    return tuple(whole("A head start", start, least=0, most=10**15) for start in starts)
+
+
+def check_terms(table: Table, scoring: str, ending: str) -> None:
+    check_scoring(table, scoring)
+    if (scoring, ending) == ("digits", "first_to"):
+        raise limits.DoesNotApply(
+            "first_to adds up the points that are shut, so score by sum or count."
+        )
+
+
+@dataclass(frozen=True)
+class Evening:
+    """An evening, ready to be played with any head starts.
+
+    adds: what one game adds to each seat's total. Like seats share one.
+    shuts: what a shut box adds, for each seat.
+    """
+
+    adds: list[_Totals]
+    shuts: list[int]
+    ending: str
+    goal: int
+
+    @classmethod
+    def of(
+        cls, boxes: Sequence[Any], seats: Sequence[Strategy], scoring: str, ending: str, goal: int
+    ) -> "Evening":
+        firsts, adds, shuts = alike(list(zip(boxes, seats, strict=True))), {}, {}
+        for first in set(firsts):
+            table = Table(boxes[first])
+            full = (
+                int(scores(table, scoring, np.array([table.start]))[0])
+                if ending == "first_to"
+                else 0
+            )
+            adds[first], shuts[first] = (
+                _scores(boxes[first], seats[first], scoring).less(full),
+                -full,
+            )
+        return cls([adds[n] for n in firsts], [shuts[n] for n in firsts], ending, goal)
+
+    def result(self, starts: Sequence[int]) -> tuple[tuple[float, ...], float, Pairs]:
+        """The shares, the chance that anyone shuts the box, and that of each number of rounds."""
+        unshut = {
+            add: add.where(add.values > shut)
+            for add, shut in zip(self.adds, self.shuts, strict=True)
+        }
+        if self.ending == "rounds":
+            no_shut = math.prod(min(unshut[add].mass, 1.0) ** self.goal for add in self.adds)
+            shares, lengths = self.shares(starts), [(self.goal, 1.0)]
+        else:  # the same evening without its shut boxes has the chance that there is none
+            pots = self._by_round(starts)
+            no_shut = sum(
+                map(sum, _pots([unshut[add] for add in self.adds], starts, self.ending, self.goal))
+            )
+            lengths = [
+                (r, min(c, 1.0)) for r, c in enumerate(pots.sum(axis=1).tolist(), 1) if c > 0
+            ]
+            shares = pots.sum(axis=0)
+        can_shut = any(len(rest.values) < len(add.values) for add, rest in unshut.items())
+        return (
+            tuple(shares.clip(0, 1).tolist()),
+            max(1 - float(no_shut), 0.0) * can_shut,
+            tuple(lengths),
+        )
+
+    def shares(self, starts: Sequence[int]) -> Array:
+        if self.ending != "rounds":
+            return np.asarray(self._by_round(starts).sum(axis=0))
+        if len(set(zip(self.adds, starts, strict=True))) == 1:  # like seats need no totals
+            return np.full(len(starts), 1 / len(starts))
+        return _lowest(
+            [self._totals[add].less(n) for add, n in zip(self.adds, starts, strict=True)]
+        )
+
+    @cached_property
+    def _totals(self) -> dict[_Totals, _Totals]:
+        return _after(self.adds, self.goal)
+
+    def _by_round(self, starts: Sequence[int]) -> Array:
+        _check_length(self.adds, self.length(starts))
+        return np.array(list(_pots(self.adds, starts, self.ending, self.goal)))
+
+    def length(self, starts: Sequence[int]) -> float:
+        """About how many rounds it lasts."""
+        if self.ending == "rounds":
+            return self.goal
+        needed = []
+        for add, start in zip(self.adds, starts, strict=True):
+            far = self.goal - start if self.ending == "first_to" else self.goal + start
+            pace = abs(float(add.values @ add.chances))
+            needed.append(1 if far <= 0 else max(far / pace, 1) if pace else math.inf)
+        rounds = sorted(needed)[-2:][0] if self.ending == "out_at" else min(needed)
+        if rounds == math.inf:
+            why = "nothing is ever shut" if self.ending == "first_to" else "the box is always shut"
+            raise limits.DoesNotApply(
+                f"This evening can never end: {why}, so totals never reach {self.goal}. "
+                "Give a number of rounds instead."
+            )
+        return rounds
 
 
 def totals_after(rules: Rules, strategy: Strategy, rounds: int, scoring: str) -> "pd.Series[Any]":
     """The chance of each total that one player has after some rounds."""
     with advising_a_scoring(scoring):
-        totals = score = _scores(rules, strategy, scoring)
-        _check_length([score], "rounds", rounds)
-        for _ in range(rounds - 1):
-            totals = totals.plus(score)
+        [totals] = _after([_scores(rules, strategy, scoring)], rounds).values()
     return pd.Series(totals.chances, totals.values)
 
 
@@ -172,19 +294,30 @@ def _scores(rules: Rules, strategy: Strategy, scoring: str) -> _Totals:
     return _Totals(found.index.to_numpy(np.int64), found.to_numpy())
 
 
-def _check_length(scores: list[_Totals], ending: str, goal: int) -> None:
-    """Refuse at once an evening that cannot end, or that is plainly too long."""
-    means = sorted(float(score.values @ score.chances) for score in scores)
-    pace = means[-1] if ending == "stop_at" else means[:2][-1]  # of the seat that ends it
-    if ending != "rounds" and not pace:
-        raise limits.DoesNotApply(
-            f"This evening can never end: the box is always shut, so totals never reach {goal}. "
-            "Give a number of rounds instead."
-        )
-    if (rounds := goal if ending == "rounds" else goal / pace) > limits.ROUNDS:
+def _after(adds: list[_Totals], rounds: int) -> dict[_Totals, _Totals]:
+    """The totals that each of these reaches in some rounds."""
+    _check_length(adds, rounds)
+    totals, steps = {add: add for add in adds}, 0
+    for _ in progress("Adding rounds", range(rounds - 1)):
+        steps = _counted(steps, totals.items())
+        totals = {add: total.plus(add) for add, total in totals.items()}
+    return totals
+
+
+def _counted(steps: int, pairs: Iterable[tuple[_Totals, _Totals]]) -> int:
+    """The steps so far, after one more round of these convolutions."""
+    steps += sum(len(one.values) * len(other.values) for one, other in pairs)
+    if steps > limits.SERIES_STEPS:
+        raise _too_large(f"it passed {steps:,} steps", limits.SERIES_STEPS)
+    return steps
+
+
+def _check_length(adds: list[_Totals], rounds: float) -> None:
+    """Refuse at once an evening that is plainly too long."""
+    if rounds > limits.ROUNDS:
         raise _too_large(f"it would last about {rounds:,.0f} rounds", limits.ROUNDS)
     steps, before = 0.0, math.ceil(rounds) - 1
-    for score in dict.fromkeys(scores):
+    for score in dict.fromkeys(adds):
         count, spread = len(score.values), int(np.ptp(score.values))
         totals = min(math.comb(count + before - 1, before), spread * before + 1)
         if (pairs := count * totals) > limits.SERIES_PAIRS:
@@ -202,26 +335,20 @@ def _too_large(reason: str, limit: int) -> limits.TooLarge:
     )
 
 
-def _pots(scores: list[_Totals], ending: str, goal: int) -> Iterator[Array]:
-    """For each round, the share that each seat takes in evenings that end with it."""
-    limit, steps = math.inf if ending == "rounds" else goal, 0
-    start = _Totals(np.zeros(1, dtype=np.int64), np.ones(1))
-    state = dict.fromkeys(scores, _Round(start, start, start.where(start.values > 0), 0.0))
-    for played in progress("Adding rounds", iter(range(1, limits.ROUNDS + 1))):
-        for score, (_, below, over, gone) in state.items():
-            steps += len(below.values) * len(score.values)
-            totals = below.plus(score)
-            under, gone = totals.values < limit, gone + over.mass
-            state[score] = _Round(totals, totals.where(under), totals.where(~under), gone)
-        if steps > limits.SERIES_STEPS:
-            raise _too_large(f"it passed {steps:,} steps", limits.SERIES_STEPS)
-        seats = [state[score] for score in scores]
-        if ending == "rounds":
-            if played == goal:
-                yield _lowest([seat.totals for seat in seats])
-                return
-            continue
-        pot, left = _stop(seats) if ending == "stop_at" or len(seats) == 1 else _out(seats)
+def _pots(adds: list[_Totals], starts: Sequence[int], ending: str, goal: int) -> Iterator[Array]:
+    """For each round of an evening with a limit, the share that each seat takes if it ends then."""
+    keys, state, steps = list(zip(adds, starts, strict=True)), {}, 0
+    for add, start in keys:
+        begun = _Totals(np.array([-start]), np.ones(1))
+        state[add, start] = _Round(begun, begun, begun.where(begun.values > 0), 0.0)
+    for _ in progress("Adding rounds", iter(range(limits.ROUNDS))):
+        steps = _counted(steps, ((add, seat.below) for (add, _), seat in state.items()))
+        for key, (_old, below, over, gone) in state.items():
+            totals, gone = below.plus(key[0]), gone + over.mass
+            short = -totals.values < goal if ending == "first_to" else totals.values < goal
+            state[key] = _Round(totals, totals.where(short), totals.where(~short), gone)
+        seats = [state[key] for key in keys]
+        pot, left = _out(seats) if ending == "out_at" and len(seats) > 1 else _stop(seats)
         yield pot
         if left < TAIL:
             return

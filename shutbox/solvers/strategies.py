@@ -80,7 +80,7 @@ class _Random(Policy):
         return self.table.after(boards, offer)
 
 
-def alike(seats: Sequence[Strategy]) -> list[int]:
+def alike(seats: Sequence[object]) -> list[int]:
     """For each seat, the first that plays as it does. A strategy need not have a hash."""
     return [seats.index(seat) for seat in seats]
 

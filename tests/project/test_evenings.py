@@ -35,3 +35,23 @@ def test_a_run_with_an_aim_stakes_and_seats(cli, tmp_path):
     assert cli("run", "-f", "A/run.json", "--out", "B")[1].replace("B", "A") == out.replace(
         "B", "A"
     )
+
+
+def test_what_would_make_it_fair(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reader = Reader("evenings")
+    prose = reader.run(0, 1, 2, reader.cell_with("# Table smaller_box"))
+    assert "**Give the child a start of 47 points**" in prose and "50.6% and 49.4%" in prose
+    assert "25.00%" not in prose and "| 8 | 9 | 26.11% |" in prose and "on **7 tiles**" in prose
+    assert not reader.faults
+
+
+@pytest.mark.parametrize(("out_at", "share"), [(10, "52.10%"), (45, "54.34%")])
+def test_the_careful_players_share_is_for_the_ending_that_was_asked(
+    out_at, share, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    reader = Reader("evenings", tiles=3, out_at=out_at, ending="out_at")
+    reader.run(0, 1, reader.cell_with("against_{rival}"), len(reader.cells) - 1)
+    headline = reader.saved("contents.json")["headlines"]["against_random"]
+    assert headline["text"] == share and headline["label"].endswith(f"out at {out_at}")

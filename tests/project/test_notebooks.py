@@ -150,7 +150,7 @@ def test_flip_notebook(parameters, turns, words):
         ("matches", {"scoring": "digits", "shut_wins": False}, "the fourth seat is best"),
         ("matches", {"preset": "double_shutter"}, "at most 1.55 percentage points"),
         ("evenings", {"scoring": "digits", "players": 8}, "too large"),
-        ("evenings", {"scoring": "digits"}, "Each takes **25.0%** of the pot"),
+        ("evenings", {"scoring": "digits"}, "Each takes **25.0%** of the pots"),
         ("evenings", {"scoring": "digits"}, "in every round, and scored by sum"),
         ("house_rules", {"max_tiles": 6}, "at most 6 tiles a move"),
         ("strategies", {"objective": "sum", "tiles": 10}, "for the lowest mean sum"),

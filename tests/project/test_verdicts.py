@@ -90,7 +90,7 @@ def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
 def test_like_players_are_told_what_skill_is_worth(box):
     page = Page("evenings", "report.answer", "# Figure and table skill", **box)
     for share in page.table("skill").loc[5]:
-        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("Each takes")
+        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("from a rival who")
 
 
 @spread
@@ -114,6 +114,16 @@ def test_the_scores_that_stand(box):
     named = re.search(r"half of the time: \*\*(.*?)\*\*", page.prose)[1]
     highest = max(map(int, re.findall(r"\d+", named)), default=0)
     assert ((beaten <= 0.5 + 1e-12) == (beaten.index <= highest)).all()
+
+
+def test_with_stakes_the_figure_of_the_seats_shows_the_winnings():
+    terms = Rules.preset("thai"), 3, "sum", True
+    edge, text, title = matches.seat_map(*terms, 2)
+    gains = matches.winnings(*terms, 2)
+    assert edge.loc[3].dropna().tolist() == gains and "stakes" in title
+    assert (
+        text.loc[3, 1] == f"{max(gains):+.3f}" and "%" in matches.seat_map(*terms, 1)[1].loc[3, 1]
+    )
 
 
 def test_your_flip_strategy_is_ranked_with_its_spread():

@@ -43,6 +43,14 @@ from shutbox.run import catalogue
         ("run -p log none.csv", "none.csv: cannot be read"),
         ("run -p dice 3d6 -p move sum_or_product", "at most 2 dice"),
         ("run 7 -p players 4 -p seats win,sum,random", "players is 4, but seats has 3"),
+        ("run 7 -p head_starts 0,47", "has 2 numbers, but there are 4 players"),
+        ("run 7 -p players 2 -p head_starts 0,-3", "at least 0"),
+        ("run 7 -p stop_at 50 -p first_to 200", "cannot end both"),
+        ("run 7 -p out_at 45 -p first_to 200", "cannot end both"),
+        ("run 7 -p ending rounds -p stop_at 50", "cannot end both"),
+        ("run 7 -p ending first_to", "give first_to too"),
+        ("run 7 -p first_to 200 -p scoring digits", "sum or count"),
+        ("run 7 -p seats scoreboard,random", "in its last section"),
         ("run 6 -p shut_pays 0.5", "at least 1"),
         ("rnu", "Did you mean 'run'?"),
         ("sweep --over tiles 6,9", "ambiguous"),
@@ -111,6 +119,13 @@ def test_a_users_notebook_keeps_a_name_that_means_something_else(tmp_path, cell,
         ({"out_at": 45, "rounds": 3}, {}, ["out_at"], "out_at"),
         ({"out_at": 10, "rounds": 5}, {}, ["rounds"], "rounds"),
         ({}, {"players": 4, "seats": "win,sum", "rounds": 5, "out_at": 30}, [], "out_at"),
+        ({"first_to": 200}, {}, [], "first_to"),
+        ({"stop_at": 50, "rounds": 3}, {}, ["stop_at"], "stop_at"),
+        ({"out_at": 20}, {"ending": "rounds", "rounds": 3, "out_at": 45}, [], "out_at"),
+        ({"rounds": 5}, {"ending": "out_at", "rounds": 5, "out_at": 30}, [], "rounds"),
+        ({"first_to": 99}, {"ending": "stop_at", "stop_at": 50, "rounds": 3}, [], "first_to"),
+        ({"stop_at": "none"}, {"ending": "stop_at", "stop_at": 50}, [], "rounds"),
+        ({"tiles": 5}, {"ending": "out_at", "rounds": 3, "out_at": 45}, [], "out_at"),
         ({"seats": "win,sum,sum"}, {"players": 2, "seats": "win,sum"}, [], "rounds"),
     ],
 )
@@ -121,6 +136,24 @@ def test_the_kernel_comes_to_the_commands_answer(typed, recorded, swept, ending)
     assert resolve(notebook.defaults | notebook.changes(parameters)) == parameters
     with pytest.raises(TypeError):
         parameters.settled["rounds"] = 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "recorded", "expected"),
+    [
+        ({"players": 3}, {"players": 2, "seats": "win,sum", "head_starts": "0,5"}, {"players": 3}),
+        ({"players": 2}, {"players": 2, "seats": "win,sum"}, {"seats": ["win", "sum"]}),
+        ({"seats": "none"}, {"players": 2, "seats": "win,sum"}, {"players": 4}),
+        (
+            {"preset": "thai"},
+            {"preset": "pub", "move": "sum", "tiles": 8},
+            {"move": "single", "tiles": 8},
+        ),
+    ],
+)
+def test_what_is_typed_now_wins_over_what_a_record_worked_out(typed, recorded, expected):
+    parameters = catalogue.assign(catalogue.find(["7"]), typed, recorded)["07_evenings"]
+    assert {name: parameters[name] for name in expected} == expected
 
 
 def test_seats_set_the_players_of_every_notebook_and_record(cli, tmp_path):

@@ -161,6 +161,13 @@ def test_a_released_run_folder_repeats_and_takes_more_notebooks(cli, tmp_path, r
     assert (tmp_path / "A" / "downloads" / "01_dice-totals.pdf").is_file()
     assert cli("run", "-f", "A/run.json", "--out", "A")[0] == 0
     assert before.keys() < snapshot(tmp_path / "A" / "figures").keys()
+    if "7" in words:
+        assert (
+            cli("run", 7, "-f", "A/run.json", "-p", "out_at", 20, "--out", "B")[1].count(
+                "share, out at 20"
+            )
+            == 2
+        )
     if "out_at" in words:
         assert (
             json.loads((tmp_path / "A/run.json").read_bytes())["parameters"]["ending"] == "out_at"
