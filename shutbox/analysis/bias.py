@@ -8,8 +8,6 @@ import pandas as pd
 from ..game.dice import Dice
 from ..game.rules import Rules
 from ..game.table import Table
-from ..logs.columns import other_reading
-from ..logs.naming import as_option
 from ..logs.reading import dice_columns, place_of
 from ..solvers.best import solve
 from ..support import limits
@@ -31,7 +29,7 @@ def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
         if len(wrong := faces[faces > sides]):
             raise ValueError(
                 f"{place_of(log, wrong.index.tolist()[0])}: a die with {sides} sides cannot show "
-                f"{wrong.iloc[0]}. {_cure(rules, log)}"
+                f"{wrong.iloc[0]}. {cure_for(rules, log)}"
             )
         if len(faces) and sides > 1:
             tests[column.replace("die_", "Die ")] = fairness(faces, sides)
@@ -40,25 +38,29 @@ def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
     return tests
 
 
-def _cure(rules: Rules, log: pd.DataFrame) -> str:
+def _other_reading(numbers: list[int], count: int, sides: int) -> str:
+    """Returns "throw" or "total" if numbers that are too high for a die look like those."""
+    faces = set("123456789"[:sides])
+    if max(numbers, default=0) <= sides or count == 1:
+        return ""
+    digits = all(set(str(n)) <= faces and len(str(n)) in (1, count) for n in numbers)
+    if digits and 2 * sum(n > count * sides for n in numbers) > len(numbers):
+        return "throw"
+    return "total" if all(count <= n <= count * sides for n in numbers) else ""
+
+
+def cure_for(rules: Rules, log: pd.DataFrame) -> str:
     """What would read numbers that are too high for a die, if they are more than one slip."""
     dice, heads = rules.dice, log.attrs.get("columns", {})
     numbers = [n for column in dice_columns(log) for n in log[column].dropna().tolist()]
-    first = log["die_1"].dropna().tolist()
+    thrown = numbers
     if "shut" in log and rules.dice_counts[1:]:  # where a total of 1 can be thrown
-        first = [n for n in first if n > 1]
-    role = (
-        other_reading(first, dice.count, dice.sides) if dice.count > 1 and "die_1" in heads else ""
-    )
-    alone = len(dice_columns(log)) == 1
-    if role and (
-        alone or ("shut" not in log and other_reading(numbers, dice.count, dice.sides) == role)
-    ):
-        others = {name: head for name, head in heads.items() if not name.startswith("die_")}
-        each = "" if alone else " a column at a time,"
-        option = as_option({role: heads["die_1"]} | others)
+        thrown = [n for n in numbers if n > 1]
+    role = _other_reading(thrown, dice.count, dice.sides)
+    if role and "die_1" in heads and len(dice_columns(log)) == 1:
         return (
-            f"These look like {role}s of {dice_count(dice.count)}. Read them{each} with: {option}."
+            f"If these are {role}s of {dice_count(dice.count)}, read them so by setting columns to "
+            f'"{role}: {heads["die_1"]}".'
         )
     if "shut" in log or sum(n > dice.sides for n in numbers) < 2:
         return "Correct it."
@@ -105,6 +107,8 @@ def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
         f"{markdown(die_name(log, die))}: {verdict(test, short=True)}."
         for die, test in tests.items()
     )
+    if len(tests) > 1 and {finding(test) for test in tests.values()} == {"no sign of bias"}:
+        words = "The dice show **no sign of bias**."
     if TOTALS in tests and (unsure := len(log) - sum(tests[TOTALS].weights)):
         return (
             f"One die was allowed on {counted(unsure, 'throw')}. A total does not say how many "
@@ -159,20 +163,28 @@ def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
     return chances(rows, "die", "face", "count", "fair")
 
 
+def finding(test: Fairness) -> str:
+    p = steady(test.p_value)
+    return "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
+
+
 def verdict(test: Fairness, short: bool = False) -> str:
     """In Markdown: what a `test` of a die shows and, unless `short`, what it could have missed."""
     shares, p = face_shares({"": test}), steady(test.p_value)
-    finding = "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
     if short:
-        return f"**{finding}**"
+        return f"**{finding(test)}**"
     chance = "less than 0.0001%" if p < 1e-6 else percent(p, 1)
     if test.dice:
+        total = test.expected.round(12).idxmax()
+        low, high = shares[shares["face"] == total][["low", "high"]].iloc[0]
         return (
-            f"**{finding}** in {counted(sum(test.weights), 'throw')}. The totals of fair dice "
-            f"stray this far {chance} of the time ({test.method} test)."
+            f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. The totals of fair "
+            f"dice stray this far {chance} of the time ({test.method} test). These throws "
+            f"cannot rule out dice that make {total} as seldom as {percent(low, 1)} or as often "
+            f"as {percent(high, 1)}, where fair is {percent(test.expected.max(), 1)}."
         )
     return (
-        f"**{finding}** in {counted(sum(test.weights), 'throw')}. A fair die strays this far "
+        f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. A fair die strays this far "
         f"{chance} of the time ({test.method} test). These throws cannot rule out a face that "
         f"comes up as seldom as {percent(shares['low'].min(), 1)} or as often as "
         f"{percent(shares['high'].max(), 1)}, where fair is {percent(1 / len(shares), 1)}."

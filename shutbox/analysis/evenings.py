@@ -107,15 +107,23 @@ def seated(
     head_starts: Sequence[int] | None = None,
 ) -> OwnEvening:
     """An evening whose seats are strategies, "advice", or objectives to play perfectly for."""
+    [(name, goal)] = ending.items()
+    return _seated(rules, scoring, name, goal, head_starts and tuple(head_starts), *seats)
+
+
+@remembered
+def _seated(
+    rules: Rules, scoring: str, name: str, goal: int, head_starts: Any, *seats: Any
+) -> OwnEvening:
     _check(rules)
+    ending = {name: goal}
     labels, players = zip(*(seat_of(rules, seat, scoring) for seat in seats), strict=True)
     result = series(rules, players, scoring=scoring, head_starts=head_starts, **ending)
     means = {n: float(evaluate(rules, players[n], scoring).mean_score) for n in set(alike(players))}
     columns = {"name": seats, "label": labels, "way": list(map(_way, seats)), "player": players}
     frame = pd.DataFrame(columns, pd.RangeIndex(1, len(seats) + 1, name="seat"))
-    frame = frame.assign(head_start=head_starts or 0, share=result.shares)
+    frame = frame.assign(head_start=list(head_starts) if head_starts else 0, share=result.shares)
     frame["mean_score"] = [means[n] for n in alike(players)]
-    [(name, goal)] = ending.items()
     words = f"over {counted(goal, 'round')}" if name == "rounds" else f"{_ENDS[name]} {goal:,}"
     return OwnEvening(result, words, frame, ending, rules)
 

@@ -9,7 +9,7 @@ so over a finished game, result - V(full box) = sum of luck + sum of skill. A lo
 not say how many dice were thrown, so there Q is V.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,20 +22,21 @@ from ..game.dice import Dice, Throw
 from ..game.labels import totals_suffice
 from ..game.reading import read_move, read_throw
 from ..game.rules import Rules
-from ..game.scoring import Scoring, scores
+from ..game.scoring import Scoring
 from ..game.table import NO_MOVE, Table
 from ..game.tiles import Move
 from ..logs.columns import words_of
 from ..logs.naming import Columns
-from ..logs.reading import blaming, dice_columns, place_of, read_log
+from ..logs.reading import blaming, dice_columns, place_of, read_quietly
 from ..solvers.best import solve
-from ..solvers.simulation import next_boards
-from ..solvers.strategies import Strategy, as_policy
 from ..support.limits import DoesNotApply, Refused
 from ..support.results import shortfall
 from ..support.words import choice, counted, fixed, listed, points, spaced, summed, titled
-from .bias import Fairness, dice_of, totals_of
+from .bias import Fairness, cure_for, dice_of, totals_of
 from .caching import best_play
+from .simulated_games import example_game as example_game
+from .simulated_games import example_games as example_games
+from .simulated_games import simulated_log as simulated_log
 
 _THROWS_ALONE = "This log has throws, but no column of moves, and so no games to review."
 LOSSES = "Write down the throw that ends a game too, with a dash for its tiles."
@@ -102,9 +103,11 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
                 with suppress(ValueError):
                     price(table.start, throw, shut)  # it would do as the start of a new game
                     error = ValueError(
-                        f"the losing throws seem to be missing. {LOSSES} Or number the games. "
-                        f"As it stands: {error}"
+                        f"the losing throws seem to be missing. {LOSSES} Or number the games, "
+                        f"which also gets their moves reviewed. As it stands: {error}"
                     )
+            if dice_columns(log) == ["die_1"] and max(throw, default=0) > rules.dice.sides:
+                error = ValueError(f"{error} {cure_for(rules, log)}")
             with blaming(place_of(log, row)):
                 raise error from None
         board, _, move, *_ = rows[-1][2:]
@@ -259,7 +262,7 @@ def log_of(
 ) -> tuple[pd.DataFrame, str]:
     """A log, and a sentence on where it is from. Without a path, players are simulated."""
     if path:
-        return read_log(path, columns, sheet), f"From {path.name}."
+        return read_quietly(path, columns, sheet), f"The games are from {path.name}."
     if columns or sheet:
         raise ValueError("columns and sheet say how to read a log, but there is none. Set log.")
     who = listed(titled(strategy).lower() for strategy in SIMULATED.values())
@@ -284,73 +287,3 @@ def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.Da
     tests = dice_of(rules, log)  # first, since it knows the cure for numbers that are no faces
     reviewed = review(rules, log) if "shut" in log else pd.DataFrame()
     return totals_of(rules, log, reviewed) if "total" in log else tests, reviewed
-
-
-def simulated_log(
-    rules: Rules, seats: Mapping[str, Strategy], count: int, seed: int
-) -> pd.DataFrame:
-    """A log like that of `read_log`, of `count` games by each of these players."""
-    table, rng, rows = Table(rules), np.random.default_rng(seed), []
-    for player, strategy in seats.items():
-        policy = as_policy(table, best_play(rules) if strategy == "optimal" else strategy)
-        playing, boards = np.arange(1, count + 1), np.full(count, table.start)
-        turns = []
-        while len(playing):
-            counts = np.array(rules.dice_counts)[policy.dice(boards)].tolist()
-            rolled = rules.dice.roll(len(playing), rng).tolist()
-            throws = [faces[:thrown] for faces, thrown in zip(rolled, counts, strict=True)]
-            offers = np.array([policy.table.offer_of[tuple(sorted(throw))] for throw in throws])
-            after = next_boards(policy, boards, offers, rng)
-            shut = map(table.move, np.where(after == NO_MOVE, 0, boards ^ after).tolist())
-            turns += list(zip(playing.tolist(), throws, shut, strict=True))
-            going = (after != NO_MOVE) & ~table.won(after)
-            playing, boards = playing[going], after[going]
-        for game, throw, move in sorted(turns, key=lambda turn: turn[0]):
-            rows.append((player, game, *throw, *[None] * (rules.dice.count - len(throw)), move))
-    dice = [f"die_{number + 1}" for number in range(rules.dice.count)]
-    log = pd.DataFrame(rows, columns=["player", "game", *dice, "shut"])
-    return log.astype(dict.fromkeys(dice, "Int64"))
-
-
-def example_game(rules: Rules) -> pd.DataFrame:
-    """The most instructive of 300 games of perfect play, as rows for `plot.boards`."""
-    return _as_boards(_some_games(rules)[0])
-
-
-def example_games(rules: Rules) -> pd.DataFrame:
-    """The example game and, if that is a win, a middling loss."""
-    best, *others = _some_games(rules)
-    lost = [game for game in others if not game[-1]["shut"]]
-    games = [best, lost[len(lost) // 2]] if lost and best[-1]["shut"] else [best]
-    table, parts = Table(rules), []
-    for game in games:
-        score = scores(table, "sum", np.array([table.mask(game[-1]["board"])]))[0]
-        outcome = "Won" if game[-1]["shut"] else f"Lost: score {score}"
-        heading = (
-            "A game that is won"
-            if game[-1]["shut"]
-            else f"A game that is lost, with a score of {score}"
-        )
-        blanks = [""] * (len(game) - 1)
-        parts.append(_as_boards(game).assign(label=[*blanks, outcome], heading=[heading, *blanks]))
-    return pd.concat(parts, ignore_index=True)
-
-
-def _some_games(rules: Rules) -> list[list[dict[Any, Any]]]:
-    played = review(rules, simulated_log(rules, {"": "optimal"}, 300, seed=1))
-    turns: dict[int, list[dict[Any, Any]]] = {}
-    for turn in played.to_dict("records"):
-        turns.setdefault(turn["game"], []).append(turn)
-
-    def appeal(game: list[dict[Any, Any]]) -> tuple[int, ...]:
-        left = len(game[-1]["board"]) - len(game[-1]["shut"])
-        repeats = len(game) - len({sum(turn["throw"]) for turn in game})
-        counts = len({len(turn["throw"]) for turn in game})
-        return -left, -repeats, counts, sum(len(turn["shut"]) > 1 for turn in game)
-
-    return sorted(turns.values(), key=appeal, reverse=True)
-
-
-def _as_boards(turns: list[dict[Any, Any]]) -> pd.DataFrame:
-    game = pd.DataFrame(turns)
-    return game[["throw", "board"]].assign(move=game["shut"], note=game["shut"].map(choice))

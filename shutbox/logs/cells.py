@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..game.reading import tile_of, tile_words
 from ..game.tiles import Move, in_order
@@ -11,9 +11,12 @@ from ..support import limits
 from ..support.checks import quote
 
 _NOTHING = r"|[-–—/x]|0([.,]0+)?|#?n/?a|none|nan|null"
-_NUMBER = r"(?i)one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_NUMBER = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_NO_NOTE = rf"(?i)({_NUMBER}|ditto|none|nan|null)$|#[A-Z/0]+[!?]|\W*\d\d?\b|[a-z]{{3}}-\d"
+_AS_DATE = " It looks like a date, which a spreadsheet may make of 4 5 or 4-5."
 UNCALCULATED = "\0"  # stands for a formula that has no stored value
-DITTO = {'"', '""', "''", "“", "”", "„", "〃", "″", "ditto", "Ditto"}
+_DATE = r"(?i)\d{4}-\d\d-|\d\d?[/.]\d\d?[/.]\d|\d\d?-[a-z]{3}\b|[a-z]{3}-\d\d?$|4\d{4}$"
+DITTO = {"", "-", "–", "—", '"', '""', "''", "“", "”", "„", "〃", "″", "ditto", "Ditto"}
 
 
 class AtLine(ValueError):
@@ -30,51 +33,63 @@ def whole_in(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
-@lru_cache(maxsize=2**12)
-def face_in(text: str) -> int | None:
-    """A face, or None for a die that was not thrown."""
-    if text.lower() != "x" and re.fullmatch(_NOTHING, text.lower()):
-        return None
-    if not 1 <= (face := whole_in(text) or 0) <= limits.SIDES:
-        raise ValueError(f"{quote(text)} is no face of a die. Write one face in each die's column.")
-    return face
+def _is_blank(text: str) -> bool:
+    return text.lower() != "x" and bool(re.fullmatch(_NOTHING, text.lower()))
 
 
 @lru_cache(maxsize=2**12)
-def total_in(text: str) -> int | None:
-    if text.lower() != "x" and re.fullmatch(_NOTHING, text.lower()):
-        return None
-    if not 1 <= (total := whole_in(text) or 0) <= limits.DICE * limits.SIDES:
-        raise ValueError(f"{quote(text)} is no total of a throw. Write one whole number.")
-    return total
+def _number_in(most: int, fault: str, text: str) -> int | None:
+    """A face or a total; None if nothing was thrown."""
+    if not _is_blank(text) and not 1 <= (whole_in(text) or 0) <= most:
+        raise ValueError(f"{quote(text)} is {fault}")
+    return whole_in(text) or None
+
+
+face_in = partial(_number_in, limits.SIDES, "no face of a die. Write one face in each column.")
+total_in = partial(_number_in, limits.DICE * limits.SIDES, "no total. Write one whole number.")
 
 
 @lru_cache(maxsize=2**12)
 def throw_in(text: str, digits: bool = False) -> tuple[int, ...]:
     """The faces in "6 6", "3+4", "3-4" or "3, 4"; and with `digits`, in "34"."""
     plain = unicodedata.normalize("NFKC", text).strip("'()[] ")
-    if plain.lower() != "x" and re.fullmatch(_NOTHING, plain.lower()):
+    if _is_blank(plain):
         return ()
     words = re.split(r"(?:[\s,;+&–-]|and)+", plain)
     words = list(plain) if digits and len(words) == 1 else words
     faces = tuple(whole_in(word) or 0 for word in words)
     if len(faces) > limits.DICE or not all(1 <= face <= limits.SIDES for face in faces):
-        date = " A spreadsheet may have made a date of it." if re.match(r"\d{4}-", plain) else ""
-        raise ValueError(f"{quote(text)} is no throw.{date} Write its faces as 3 4 or 3+4.")
+        cause = _AS_DATE if is_date(text) else ""
+        raise ValueError(f"{quote(text)} is no throw.{cause} Write its faces as 4+5.")
     return faces
 
 
 @lru_cache(maxsize=2**12)
 def is_number(text: str) -> bool:
     """Whether a cell could be part of a throw: a whole number, or faces such as 3+4."""
-    several = re.fullmatch(r"\d\d?(\s*[ ,+-]\s*\d\d?)+", text)
+    several = re.fullmatch(r"\d\d?(\s*([ ,+-]|and)\s*\d\d?)+", text)
     return text == UNCALCULATED or bool(several) or whole_in(text) is not None
 
 
-def is_words(text: str) -> bool:
-    """Whether a cell is plainly a note, and no slip for a number."""
-    lettered = re.search(r"[^\W\d_]{3}", text) and not re.fullmatch(_NUMBER, text)
-    return bool(lettered) and not re.match(r"#[A-Z/0]+[!?]|ditto$", text, re.I)
+def is_date(text: str) -> bool:
+    return bool(re.match(_DATE, text))
+
+
+def faces_in(texts: tuple[str, ...], role: str, digits: bool) -> tuple[int | None, ...] | str:
+    """The faces in a row's cells for this `role`, or the reason why they are no throw.
+
+    A note has words, and does not start with a number, as "8 (double)" does.
+    """
+    notes = (re.search(r"[^\W\d_]{3}", t) and not re.match(_NO_NOTE, t) for t in texts)
+    if any(notes) and not any(map(is_number, texts)):
+        return "a note"
+    if any(re.match(r"[(\[][^)\]]*$", text) for text in texts):
+        raise ValueError("the row is wider than its header, and a bracket is open. Write 4+5.")
+    if role == "die_1" and len(texts) == 1 and whole_in(texts[0]) == 0:
+        raise ValueError("0 is no face of a die. On a ten-sided die, write 10 for it.")
+    read = total_in if role == "total" else face_in
+    faces = throw_in(texts[0], digits) if role == "throw" else tuple(map(read, texts))
+    return faces if any(faces) else "no throw"
 
 
 @lru_cache(maxsize=2**12)
@@ -87,15 +102,10 @@ def tiles_in(text: str) -> Move:
         return (whole_in(plain) or 0,)
     if words := tile_words(plain.replace("'", " ")):  # a spreadsheet's mark for text
         return in_order(map(tile_of, words))
+    cause = _AS_DATE if re.search(r"\d[-/.:] ?\w|[a-z]{3}\.?[- ]\d|^\d{5}$", plain) else ""
     if re.fullmatch(r"\d+\.\d+", plain):
-        cause = "A spreadsheet has made a decimal number of tiles with a comma between them."
-    elif re.search(r"\d[-/.:] ?\w|[a-z]{3}\.?[- ]\d|^\d{5}$", plain):
-        cause = "It looks like a date, which a spreadsheet may make of 4,5 or 4-5."
-    else:
-        cause = "It is not a list of tiles."
-    raise ValueError(
-        f"cannot read {quote(text)} under shut. {cause} Write the tiles as 4 5 or 4+5."
-    )
+        cause = " A spreadsheet has made a decimal number of tiles with a comma between them."
+    raise ValueError(f"cannot read {quote(text)} under shut.{cause} Write the tiles as 4+5.")
 
 
 def mostly(read: Callable[[str], object], cells: list[str]) -> bool:

@@ -3,31 +3,31 @@
 The dice are `die_1`, `die_2` and so on; or their `total`; or the `throw`, all faces in one cell.
 
 A header proposes a role by its words, and the cells under it must bear that out. The user's own
-`columns` come first. Where a doubt remains, it is raised with ways to settle it.
+`columns` come first. Where a doubt remains, the file is refused with the form of `columns`.
 """
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .cells import UNCALCULATED, face_in, mostly, throw_in, tiles_in, total_in, whole_in
+from .cells import UNCALCULATED, face_in, is_date, mostly, throw_in, tiles_in, total_in, whole_in
 from .naming import Named
 
 SUMMARY = {"total", "totals", "subtotal", "sum", "count"}
 SUMMARY |= {"average", "avg", "mean", "median", "mode"}
 SUMMARY |= {"min", "max", "minimum", "maximum", "range", "sd", "std", "stdev", "variance"}
-_FILLERS = {"grand", "of", "all", "the", "standard", "deviation"}
-_FILLERS |= {"roll", "rolls", "throw", "throws"}
 _COUNT = {"count", "counts", "tally", "freq", "frequency", "times", "occurrences"}
 _FACE = {"face", "faces", "side", "sides", "value", "values", "pips", "spots", "result", "outcome"}
 _SERIAL = {"id", "no", "nr", "num", "number", "index", "#"}
 _THROW = {"roll", "rolls", "rolled", "throw", "throws", "toss", "d"}
 _TOTAL = {"total", "totals", "sum", "dice", "of", "the", "both", "two", "thrown"}
 _PLAYER = {"player", "players", "student", "pupil", "name", "who", "child", "person", "team"}
+_MOVE = {"tile", "tiles", "move", "moves", "flipped", "down", "covered"}
+_OPEN = {"box", "open", "left"}
+_FORMS = '"die_1: HEADER, die_2: HEADER", "total: HEADER" or "throw: HEADER"'
 # These take their role whatever lies under them.
 _PLAIN = {
     "player": r"players?( name)?",
@@ -77,6 +77,17 @@ class Column(NamedTuple):
         return len(self.numbers) >= 4 and self.numbers == list(range(1, len(self.numbers) + 1))
 
     @property
+    def may_count(self) -> bool:
+        """Whether it starts at 1 and skips no number, as the turns of several players do."""
+        firsts = list(dict.fromkeys(self.numbers))
+        return len(self.numbers) > 1 and firsts == list(range(1, len(firsts) + 1))
+
+    @property
+    def holds_totals(self) -> bool:
+        named = self.says({"total", "totals", "sum"}) and set(self.words) <= _THROW | _TOTAL
+        return named and mostly(total_in, self.cells)
+
+    @property
     def numbers(self) -> list[int]:
         return [n for n in map(whole_in, self.cells) if n is not None]
 
@@ -96,29 +107,14 @@ def is_dice(role: str) -> bool:
 
 
 class Doubt(ValueError):
-    """The file can be read in several ways. `ways` may be what was meant, the likeliest first."""
+    """The file can be read in several ways, and only its owner knows which columns are meant."""
 
-    def __init__(self, words: str, columns: list[Column], ways: Iterable[Named]):
+    def __init__(self, words: str, columns: list[Column], role: str = ""):
         labels = [quote(column.label) for column in columns]
         headers = listed(labels if len(labels) <= 30 else [*labels[:30], "more"])
         kind = "headers" if any(column.head for column in columns) else "columns"
-        super().__init__(f"{words}. Its {kind} are {headers}.")
-        self.ways = list(ways)
-
-
-def other_reading(numbers: list[int], count: int = 2, sides: int = 6) -> str:
-    """Returns "throw" or "total" if numbers that are too high for a die look like those."""
-    faces = set("123456789"[:sides])
-    if max(numbers, default=0) <= sides:
-        return ""
-    digits = all(set(str(n)) <= faces and len(str(n)) in (1, count) for n in numbers)
-    if digits and 2 * sum(n > count * sides for n in numbers) > len(numbers):
-        return "throw"
-    return "total" if all(count <= n <= count * sides for n in numbers) else ""
-
-
-def as_dice(dice: Iterable[Column]) -> Named:
-    return {f"die_{number}": die.label for number, die in enumerate(dice, 1)}
+        form = f'"{role}: HEADER"' if role else _FORMS
+        super().__init__(f"{words}. Its {kind} are {headers}. Set columns in the form {form}.")
 
 
 def alike(text: str) -> str:
@@ -128,32 +124,26 @@ def alike(text: str) -> str:
 
 def proposes(head: str) -> bool:
     """Whether a header speaks of any role."""
-    return not (_PLAYER | _THROW | {"die", "dice", "total", "sum", "game", "shut"}).isdisjoint(
-        words_of(head)
-    )
+    words = _PLAYER | _THROW | {"die", "dice", "total", "sum", "game", "shut"}
+    return not words.isdisjoint(words_of(head))
 
 
-def roles_of(
-    columns: list[Column], named: Named, dice: list[Column] | None = None
-) -> dict[str, Column]:
+def roles_of(columns: list[Column], named: Named, dice: list[Column]) -> dict[str, Column]:
     """The column of each role that the log has, dice first. `dice` are those of bare numbers."""
     given = {role: _headed(columns, role, head) for role, head in named.items() if head}
     if len({column.place for column in given.values()}) < len(given):
         raise ValueError("columns gives one header two roles. Give each role its own.")
     free = [column for column in columns if column not in given.values()]
-    roles = {
-        role: given[role] for role in sorted(given, key=lambda r: (len(r), r)) if is_dice(role)
-    }
+    roles = {r: given[r] for r in sorted(given, key=lambda r: (len(r), r)) if is_dice(r)}
     found_here = not roles
-    roles = roles or _numbered(dice or []) or _throws(free, columns, named)
+    roles = roles or _numbered(dice) or _throws(free, columns, named)
     dice = list(roles.values())
     for role in _PLAIN:
         free = [column for column in free if column not in roles.values()]
         found = _candidates(role, free, dice) if role not in named else []
         if len(found) > 1:
             which = listed((quote(column.label) for column in found), "or")
-            ways: list[Named] = [{role: column.label} for column in found]
-            raise Doubt(f"{which} could be the column for {role}", columns, ways)
+            raise Doubt(f"{which} could be the column for {role}", columns, role)
         if role in given or found:
             roles[role] = given.get(role) or found[0]
     if found_here and "shut" not in roles:
@@ -170,45 +160,32 @@ def _headed(columns: list[Column], role: str, head: str) -> Column:
         for column in columns:
             if alike(head) in map(alike, names(column)):
                 return column
-    raise Doubt(f"it has no single column headed {quote(head)}, for {role}", columns, [])
+    raise Doubt(f"it has no single column headed {quote(head)}, for {role}", columns, role)
 
 
 def _throws(free: list[Column], every: list[Column], named: Named) -> dict[str, Column]:
     """A column for each die or, failing that, one of whole throws or of totals."""
-    wholes = [
-        c for c in free if c.says(_THROW | {"die", "dice"}) and not c.derived and c.holds_throws
-    ]
-    totals = [c for c in free if c.says({"total", "totals", "sum"}) and mostly(total_in, c.cells)]
-    totals = [c for c in totals if set(c.words) <= _THROW | _TOTAL]
+    spoken = [column for column in free if column.says(_THROW | {"die", "dice"})]
+    wholes = [column for column in spoken if not column.derived and column.holds_throws]
+    totals = [column for column in free if column.holds_totals]
     dice = _dice([column for column in free if column not in wholes], every)
     if (wholes or totals) and len(dice) == 1 and _only_counts(dice[0]):
         dice = []
+    elif (wholes or totals) and len(dice) == 1 and dice[0].may_count and not dice[0].says({"die"}):
+        raise Doubt(f"{quote(dice[0].label)} may be a die, or may number the turns", every)
+    if not (dice or wholes or totals):  # then the first of these is refused, with its cause
+        wholes = [column for column in spoken if any(map(is_date, column.cells))][:1]
     for role, found in ("throw", wholes), ("total", totals):
         if found and not dice and role not in named:
             if found[1:]:
-                raise Doubt(
-                    f"several columns could hold the {role}",
-                    every,
-                    ({role: c.label} for c in found),
-                )
+                raise Doubt(f"several columns could hold the {role}", every, role)
             return {role: found[0]}
     if dice:
         return _numbered(dice)
     numeric = [c for c in free if c.holds_faces or c.holds_throws]
     if any(column.says(_COUNT) for column in numeric) and len(numeric) > 1:
         raise tally(numeric)
-    likely = [c for c in numeric if not (c.derived or c.serial or c.counts_up)]
-    likely = [c for c in likely if not c.says(_PLAYER | {"game", "shut"})]
-    kinds = {"throw" if c.holds_throws else other_reading(c.numbers) for c in likely[:2]}
-    if kinds in ({"total"}, {"throw"}):
-        [role] = kinds
-        each = ", and a log has one in each row, so read a column at a time" if likely[1:] else ""
-        raise Doubt(
-            f"its numbers look like {role}s of two dice{each}", every, [{role: likely[0].label}]
-        )
-    raise Doubt(
-        "it is not clear which columns are the dice", every, [as_dice(likely[:2])] if likely else []
-    )
+    raise Doubt("it is not clear which columns are the dice", every)
 
 
 def _only_counts(column: Column) -> bool:
@@ -240,21 +217,17 @@ def _dice(free: list[Column], every: list[Column]) -> list[Column]:
             dice.append(column)
     if len(dice) == 1 and dice[0].says({"dice", "rolls", "throws"}) and dice[0].words[1:]:
         beside = [c for c in spoken if c.place == dice[0].place + 1 and c in numeric]
-        if beside and not (
-            beside[0].counts_up or beside[0].says(_PLAYER | _FACE | {"game", "shut"})
-        ):
-            words = f"{quote(beside[0].label)} may or may not be a die"  # as under a title
-            raise Doubt(words, every, [as_dice(dice + beside)])
+        other = _PLAYER | _FACE | {"game", "shut"}
+        if beside and not (beside[0].counts_up or beside[0].says(other)):  # as under a title
+            raise Doubt(f"{quote(beside[0].label)} may or may not be a die", every)
     numbered = [die for die in dice if die.number is not None]
     if len(numbered) > 1:  # then "Dice thrown" is about them, and not one of them
         about = [die for die in dice if die.number is None and die.says({"dice"})]
         dice = [die for die in dice if die not in about]
         if not all(_follows_from(column, dice) for column in about):
-            raise Doubt(f"{quote(about[0].label)} may or may not be a die", every, [as_dice(dice)])
+            raise Doubt(f"{quote(about[0].label)} may or may not be a die", every)
     if len({alike(die.head) for die in numbered}) < len(numbered) or len(dice) > limits.DICE:
-        raise Doubt(
-            "its dice are headed alike, or are too many for one throw", every, [as_dice(dice[:2])]
-        )
+        raise Doubt("its dice are headed alike, or are too many for one throw", every)
     return sorted(dice, key=lambda die: die.number or 0) if dice == numbered else dice
 
 
@@ -274,15 +247,8 @@ def _bearing_out(proposed: list[Column]) -> list[Column]:
 
 def _faces(dice: list[Column]) -> list[list[int]]:
     rows = zip(*(die.cells for die in dice), strict=True)
-    return [
-        [
-            f
-            for cell in row
-            if mostly(throw_in, [cell]) and cell != UNCALCULATED
-            for f in throw_in(cell)
-        ]
-        for row in rows
-    ]
+    cells = ([c for c in row if mostly(throw_in, [c]) and c != UNCALCULATED] for row in rows)
+    return [[face for cell in row for face in throw_in(cell)] for row in cells]
 
 
 def _follows_from(column: Column, dice: list[Column]) -> bool:
@@ -302,15 +268,9 @@ def _candidates(role: str, free: list[Column], dice: list[Column]) -> list[Colum
         names = [column for column in names if len(column.words) == 1] or names
         return names or [column for column in people if column.serial or len(column.words) == 1]
     if role == "shut":
-        tiles = [
-            c for c in free if mostly(tiles_in, c.cells) and not c.says({"box", "open", "left"})
-        ]
-        return [column for column in tiles if column.says({"shut", "closed", "close"})] or [
-            column
-            for column in tiles
-            if column.says({"tile", "tiles", "move", "moves", "flipped", "down", "covered"})
-            and _adds_up(column, dice)
-        ]
+        tiles = [c for c in free if mostly(tiles_in, c.cells) and not c.says(_OPEN)]
+        moves = (column for column in tiles if column.says(_MOVE) and _adds_up(column, dice))
+        return [column for column in tiles if column.says({"shut", "closed", "close"})] or [*moves]
     return []
 
 
@@ -328,7 +288,7 @@ def _check_no_tally(others: list[Column], dice: list[Column]) -> None:
     faces = [column for column in others if column.says(_FACE)]
     throws = [tuple(throw) for throw in _faces(dice)]
     beside = any(
-        b.place - a.place == 1 for a, b in pairwise(others) if b in counts and any(a.cells)
+        b in counts and any(a.cells) for a, b in pairwise(others) if b.place == a.place + 1
     )
     if counts and not (faces or beside) and len(set(throws)) == len(throws):
         raise tally([*dice, *counts])
@@ -348,15 +308,7 @@ def tally(columns: list[Column]) -> ValueError:
     """The error for a tally, with the call that tests it if its first two columns are whole."""
     kinds, counts = ([*(column.numbers for column in columns), []])[:2]
     dice = tallied(kinds) if len(kinds) == len(counts) else ""
-    totals = dice and kinds[0] > 1
-    call = f"counts={counts if dice else '[...]'}" + (f', dice="{dice}"' if totals else "")
-    return ValueError(
-        f"it looks like a tally of {'totals' if totals else 'faces'}, not a row for each throw. "
-        f"List the throws or, in Python, use fairness({call})."
+    call = f"counts={counts if dice else '[...]'}" + (
+        f', dice="{dice}"' if dice and kinds[0] > 1 else ""
     )
-
-
-def is_summary(label: str) -> bool:
-    """Whether a cell labels its row as a total, a mean or the like."""
-    words = set(words_of(label))
-    return bool(words - _FILLERS or "deviation" in words) and words <= SUMMARY | _FILLERS
+    return ValueError(f"it looks like a tally. List the throws, or in Python use fairness({call}).")

@@ -1,7 +1,6 @@
-"""The `columns` that a user names: read from what was typed, and written out as a cure."""
+"""The `columns` that a user names: read from what was typed and checked."""
 
 import re
-import shlex
 from collections.abc import Mapping
 
 from ..support import limits
@@ -41,10 +40,3 @@ def read_columns(columns: object) -> Named:
     if bool(dice) + bool(named.get("total")) + bool(named.get("throw")) > 1:
         raise ValueError("columns may name the dice, or total, or throw. Keep one of the three.")
     return named
-
-
-def as_option(named: Mapping[str, str | None]) -> str:
-    """For a message: how to give these columns."""
-    line = ", ".join(f"{role}: {head or 'none'}" for role, head in named.items())
-    typed = shlex.quote(line) if re.search(r'["$`\\!]', line) else f'"{line}"'
-    return f"-p columns {typed} (in Python or a notebook: columns={line!r})"

@@ -3,8 +3,10 @@
 import os
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +17,18 @@ from ..support import limits
 from ..support.words import counted, listed, spans
 from .cells import AtLine, whole_in
 from .columns import Column
-from .layout import layout_of
+from .doubts import doubts_of
+from .layout import Layout, layout_of
 from .naming import Columns
-from .rows import Layout, Sorted, sort_rows
+from .rows import Throws, read_rows
+
+File = str | os.PathLike[str]
 
 
-def read_log(
-    path: str | os.PathLike[str], columns: Columns = None, sheet: str | None = None
-) -> pd.DataFrame:
+def read_log(path: File, columns: Columns = None, sheet: str | None = None) -> pd.DataFrame:
     """A CSV, TSV or xlsx log, as a frame with a row for each throw. `.attrs` says what was read.
+
+    Where the file could be read in two ways, it is refused or gets a `UserWarning`.
 
     Parameters
     ----------
@@ -33,10 +38,18 @@ def read_log(
         A header, or None, for any role: {"die_1": "Red", "die_2": "White", "player": None}.
         In place of the dice there may be their `total`, or the `throw`, with all faces in a cell.
     """
+    log = read_quietly(path, columns, sheet)
+    for doubt in log.attrs["warnings"]:
+        warnings.warn(doubt, stacklevel=2)
+    return log
+
+
+def read_quietly(path: File, columns: Columns, sheet: str | None) -> pd.DataFrame:
+    """The same, for a caller who will show `.attrs["warnings"]` itself."""
     path = Path(path).expanduser()
     with blaming(path.name):
         layout = layout_of(path, columns, sheet)
-        rows = sort_rows(layout)
+        rows = read_rows(layout)
         if not rows.lines:
             raise ValueError("it holds no throws. Write a row for each throw, under the header.")
     log = _frame(layout, rows)
@@ -44,6 +57,7 @@ def read_log(
     # one text, which pandas need not copy item by item, and which any file format can hold.
     lines = np.array(rows.lines, "<i4").tobytes().hex()
     log.attrs = {"file": path.name, "lines": lines, **_what_was_read(layout, rows)}
+    log.attrs["warnings"] = tuple(f"{path.name}, {doubt}" for doubt in doubts_of(layout, rows))
     return log
 
 
@@ -74,7 +88,7 @@ def rules_column(layout: Layout) -> Column | None:
     return next((column for column in layout.columns if column.words == ["rules"]), None)
 
 
-def _frame(layout: Layout, rows: Sorted) -> pd.DataFrame:
+def _frame(layout: Layout, rows: Throws) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     if players := rows.names.get("player"):
         spellings: dict[str, str] = {}
@@ -87,17 +101,16 @@ def _frame(layout: Layout, rows: Sorted) -> pd.DataFrame:
         numbers = {text: whole_in(text) for text in texts}
         columns["game"] = list(map(texts.get if None in numbers.values() else numbers.get, games))
     throws = {throw: place for place, throw in enumerate(dict.fromkeys(rows.faces))}
-    dice = pd.DataFrame(list(throws), dtype="Int64").take(
-        np.array(list(map(throws.get, rows.faces)))
-    )
-    for place in range(dice.shape[1]):
-        columns["total" if "total" in layout.roles else f"die_{place + 1}"] = dice[place].array
+    places = np.array(list(map(throws.get, rows.faces)))
+    for number, faces in enumerate(zip_longest(*throws), 1):
+        name = "total" if "total" in layout.roles else f"die_{number}"
+        columns[name] = pd.array(faces, dtype="Int64")[places]
     if "shut" in layout.roles:
         columns["shut"] = rows.shut
     return pd.DataFrame(columns)
 
 
-def _what_was_read(layout: Layout, rows: Sorted) -> dict[Any, Any]:
+def _what_was_read(layout: Layout, rows: Throws) -> dict[Any, Any]:
     sheet, roles, record = layout.sheet, layout.roles, rules_column(layout)
     texts = dict.fromkeys(layout.cells(record)) if record else {}
     rules = tuple(text for text in texts if re.match(r"tiles? \d.*\dd\d", text))
@@ -114,16 +127,12 @@ def _what_was_read(layout: Layout, rows: Sorted) -> dict[Any, Any]:
         found = f"{things} from {_quoted([roles[role].label])}" if role in roles else ""
         read.append(found or f"no column of {things}")
     unused = {"sheet": layout.other_sheets, "column": columns}
-    left_out = [
-        f"{counted(len(them), kind)}, {_quoted(them)}" for kind, them in unused.items() if them
-    ]
+    left_out = [f"{counted(len(v), kind)}, {_quoted(v)}" for kind, v in unused.items() if v]
     for reason, lines in reasons.items():
         more = f", and {counted(len(lines) - 20, 'other')}" if lines[20:] else ""
         left_out.append(f"{'lines' if lines[1:] else 'line'} {spans(lines[:20])}{more} ({reason})")
     words = f"Read {'; '.join(read)}. Left out: {'; '.join(left_out) or 'nothing'}."
-    if "die_2" in roles and any(
-        whole_in(t) == 0 for d in layout.dice for t in set(layout.cells(d))
-    ):
+    if "die_2" in roles and any(0 in map(whole_in, set(layout.cells(die))) for die in layout.dice):
         words += " A 0 was read as a die that was not thrown."
     return {
         "read": words,

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 from ..support import limits
 from ..support.files import decode
 from .cells import UNCALCULATED, AtLine, is_number
+from .columns import proposes
 
-Rows = dict[int, list[str]]  # by line number; no row is empty, or ends in an empty cell
+Row = list[str]
+Rows = dict[int, Row]  # by line number; no row is empty, or ends in an empty cell
 _END = "\0"  # a last line, which an open quotation mark would swallow
 
 
@@ -26,6 +28,8 @@ class Sheet(NamedTuple):
     separator: str = ""  # only in a text file
     encoding: str = ""
     merged: tuple[tuple[int, int, int, int], ...] = ()  # first and last line, first and last place
+    hidden_lines: tuple[int, ...] = ()
+    zero_formulas: tuple[tuple[int, int], ...] = ()  # line and place
 
 
 def read_sheets(path: Path) -> list[Sheet]:
@@ -44,9 +48,7 @@ def read_sheets(path: Path) -> list[Sheet]:
 
 
 def too_large(size: str, limit: int) -> limits.TooLarge:
-    return limits.TooLarge(
-        f"it has {size}, and the limit is {limit:,}. Split it into several logs."
-    )
+    return limits.TooLarge(f"it has {size}, and the limit is {limit:,}. Split it up.")
 
 
 def cell_at(row: list[str], place: int) -> str:
@@ -63,7 +65,7 @@ def _check_cells(cells: int) -> None:
         raise too_large(f"at least {cells:,} cells", limits.LOG_CELLS)
 
 
-def _held(lines: Iterable[tuple[int, Sequence[str]]]) -> Rows:
+def _held(lines: Iterable[tuple[int, Row]]) -> Rows:
     rows, cells = {}, 0
     for line, texts in lines:
         row = list(map(str.strip, texts))
@@ -84,24 +86,19 @@ def _workbook(data: bytes) -> list[Sheet]:
             sheet.reset_dimensions()  # which may claim a million rows
         return book
 
-    sheets = []
     try:
         unpacked = sum(file.file_size for file in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > 5 * limits.LOG_BYTES:
             raise too_large(f"{unpacked:,} bytes when unpacked", 5 * limits.LOG_BYTES)
         with warnings.catch_warnings(action="ignore"):  # of styles and validation, never of values
             formulas = cache(partial(load, values=False))
-            sheets = [_sheet(sheet, formulas) for sheet in load(values=True).worksheets]
+            first, *others = load(values=True).worksheets  # Strict Open XML seems to have none
+            return [_sheet(sheet, formulas) for sheet in (first, *others)]
     except limits.TooLarge:
         raise
     except Exception:  # openpyxl's errors have no common base
-        sheets = []
-    if not sheets:
-        raise ValueError(
-            "it is not an xlsx workbook that can be read. Open it, and save it as CSV or as an "
-            "ordinary Excel workbook (not Strict Open XML)."
-        )
-    return sheets
+        cure = "Open it, and save it as CSV or as an ordinary Excel workbook (not Strict Open XML)."
+        raise ValueError(f"it is not an xlsx workbook that can be read. {cure}") from None
 
 
 def _sheet(sheet: Any, formulas: Callable[[], Any]) -> Sheet:
@@ -112,28 +109,25 @@ def _sheet(sheet: Any, formulas: Callable[[], Any]) -> Sheet:
         whole = isinstance(value, float) and value.is_integer()
         return "" if value is None else f"{value:.0f}" if whole else str(value)
 
-    def texts(cells: Any, written: Any) -> list[str]:
-        return [
-            UNCALCULATED
-            if formula is not None and cell.value is None and cell.data_type == "n"
-            else text(cell.value)
-            for cell, formula in zip(cells, written, strict=True)
-        ]
+    def texts(line: int, cells: Any, written: Any) -> Iterator[str]:
+        for place, (cell, formula) in enumerate(zip(cells, written, strict=True)):
+            if cell.value == 0 and formula != 0:
+                zeros.append((line, place))
+            blank = formula is not None and cell.value is None and cell.data_type == "n"
+            yield UNCALCULATED if blank else text(cell.value)
 
-    with sheet._get_source() as source:  # openpyxl's quick mode does not list merged cells
-        xml = source.read()
-    lines: Iterable[tuple[int, list[str]]]
+    with sheet._get_source() as source:  # openpyxl's quick mode lists no merged or hidden cells
+        xml, zeros = source.read(), list[tuple[int, int]]()
+    lines = ((n, [*map(text, r)]) for n, r in enumerate(sheet.values, 1) if r.count(None) < len(r))
     if re.search(rb"<(\w+:)?f[ >]", xml):
         pairs = enumerate(zip(sheet.rows, formulas()[sheet.title].values, strict=True), 1)
-        lines = ((n, texts(*pair)) for n, pair in pairs if pair[1].count(None) < len(pair[1]))
-    else:
-        lines = (
-            (n, [*map(text, r)]) for n, r in enumerate(sheet.values, 1) if r.count(None) < len(r)
-        )
+        lines = ((n, [*texts(n, *it)]) for n, it in pairs if it[1].count(None) < len(it[1]))
+    hidden = re.findall(rb'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"', xml)
     ranges = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
     corners = (range_boundaries(cells.decode()) for cells in ranges)
     merged = tuple((top, bottom, left - 1, right - 1) for left, top, right, bottom in corners)
-    return Sheet(_held(lines), sheet.title, sheet.sheet_state != "visible", merged=merged)
+    found = Sheet(_held(lines), sheet.title, sheet.sheet_state != "visible", merged=merged)
+    return found._replace(hidden_lines=(*map(int, hidden),), zero_formulas=(*zeros,))
 
 
 def _text(data: bytes) -> Sheet:
@@ -148,22 +142,26 @@ def _text(data: bytes) -> Sheet:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one with which `csv` parts the most lines that have a digit, into the most numbers."""
-    some = [line.strip() for line in lines if re.search(r"\d", line) and not is_remark(line)]
+    """The one that parts a header, and then the most lines with a digit, into the most numbers."""
+    lines = [line[:9999] for line in lines if not is_remark(line)]
+    some = [line for line in lines if re.search(r"\d", line)]
 
-    def parts(mark: str) -> tuple[int, int]:
-        rows = [
-            next(csv.reader([line[:9999]], delimiter=mark, skipinitialspace=True))
-            for line in some or lines
-        ]
-        rows = [row for row in rows if len(row) > 1]
-        return len(rows), sum(is_number(text.strip()) for row in rows for text in row)
+    def rows(texts: Iterable[str], mark: str) -> list[list[str]]:
+        parted = (next(csv.reader([text], delimiter=mark, skipinitialspace=True)) for text in texts)
+        return [list(map(str.strip, row)) for row in parted if len(row) > 1]
 
-    found = {mark: parts(mark) for mark in "\t;|,"}
-    best = max(found, key=found.__getitem__)
-    if sum(bool(re.fullmatch(r"\d+( +\d+)+", line)) for line in some) > found[best][0]:
+    def fit(mark: str) -> tuple[bool, int, int, int]:
+        heads = (row for row in rows(lines[:100], mark) if not any(map(is_number, row)))
+        numbers = any(is_number(text) for row in rows(some, mark) for text in row)
+        parted = rows(map(str.strip, some or lines), mark)
+        roles = max((sum(map(proposes, row)) for row in heads if numbers), default=0)
+        return roles > 1, len(parted), sum(is_number(t) for row in parted for t in row), roles
+
+    best = max("\t;|,", key=fit)
+    _, parted, _, header = fit(best)
+    if not header and sum(bool(re.fullmatch(r"\d+( +\d+)+", n.strip())) for n in some) > parted:
         return " "
-    return best if found[best][0] else ","
+    return best if header or parted else ","
 
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -183,16 +181,14 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
             line = reader.line_num + 1
     if len(lines[line - 1]) > csv.field_size_limit():
         raise AtLine(line, f"a cell has over {csv.field_size_limit():,} characters. Shorten it.")
-    raise AtLine(
-        line,
-        'a quotation mark (") is opened, and not closed in its cell. Remove it; to repeat the name '
-        "above, leave the cell empty.",
-    )
+    cure = "Remove it; to repeat the name above, leave the cell empty."
+    raise AtLine(line, f'a quotation mark (") is opened, and not closed in its cell. {cure}')
 
 
 def _swallows(text: str, separator: str) -> bool:
     """Whether a quoted cell has taken in other cells, as it does between two ditto marks."""
-    parts = re.split(f"[\n{re.escape(separator)}]", text)
     if "\n" not in text:
         return separator != " " and text.startswith(separator)
-    return not parts[0].strip() or any(is_number(part.strip()) for part in parts)
+    parts = [part.strip() for part in re.split(f"[\n{re.escape(separator)}]", text)]
+    wrapped = len(parts) == 2 and proposes(parts[0])  # a header such as "Die", and "1" below it
+    return not wrapped and (not parts[0] or any(map(is_number, parts)))

@@ -2,9 +2,28 @@
 
 from itertools import chain, takewhile
 
-from .cells import is_number, mostly, tiles_in, whole_in
-from .columns import Column, is_dice, is_summary
+from .cells import is_number, mostly, throw_in, tiles_in, whole_in
+from .columns import SUMMARY, Column, is_dice, words_of
 from .sheets import Rows, cell_at
+
+_FILLERS = {
+    "grand",
+    "of",
+    "all",
+    "the",
+    "standard",
+    "deviation",
+    "roll",
+    "rolls",
+    "throw",
+    "throws",
+}
+
+
+def is_summary(label: str) -> bool:
+    """Whether a cell labels its row as a total, a mean or the like."""
+    words = set(words_of(label))
+    return bool(words - _FILLERS or "deviation" in words) and words <= SUMMARY | _FILLERS
 
 
 def summary_lines(rows: Rows, columns: list[Column], roles: dict[str, Column]) -> set[int]:
@@ -15,7 +34,9 @@ def summary_lines(rows: Rows, columns: list[Column], roles: dict[str, Column]) -
     labels = set(filter(is_summary, set(chain.from_iterable(rows.values()))))
     labelled = _labelled(rows, labels, others, roles, end)
 
-    people = _max_and_min(rows, labelled, roles.get("player"))
+    player = [roles["player"].place] if "player" in roles else []  # where Max or Min may be a name
+    people = {n: rows[n][player[0]].lower() for n, places in labelled.items() if places == player}
+    people = {line: name for line, name in people.items() if name in ("max", "min")}
     found = labelled.keys() - people.keys()
     found |= {line for line in people if _is_extreme(line, people, found, rows, dice)}
 
@@ -42,7 +63,7 @@ def summary_lines(rows: Rows, columns: list[Column], roles: dict[str, Column]) -
 def _labelled(
     rows: Rows, labels: set[str], others: list[Column], roles: dict[str, Column], end: int
 ) -> dict[int, list[int]]:
-    """The places of the labels before `end`, on each line that has some and shuts no tile.
+    """The places of the labels before `end`, on each line with no move or whole throw.
 
     A label to the left of the log, with a number of its own beside it, is another table's.
     """
@@ -56,19 +77,10 @@ def _labelled(
         places = [place for place, text in enumerate(row[:end]) if text in labels]
         places = [place for place in places if not any(map(is_number, row[place:edge]))]
         shuts = "shut" in roles and mostly(tiles_in, [cell_at(row, roles["shut"].place)])
-        if places and not shuts:
+        throw = cell_at(row, roles["throw"].place) if "throw" in roles else ""
+        if places and not shuts and (whole_in(throw) or not mostly(throw_in, [throw])):
             found[line] = places
     return found
-
-
-def _max_and_min(
-    rows: Rows, labelled: dict[int, list[int]], player: Column | None
-) -> dict[int, str]:
-    """The lines whose only label is a Max or a Min among the players, which may be a name."""
-    if player is None:
-        return {}
-    names = {n: rows[n][player.place].lower() for n in labelled if labelled[n] == [player.place]}
-    return {line: name for line, name in names.items() if name in ("max", "min")}
 
 
 def _is_extreme(
@@ -90,13 +102,9 @@ def _is_extreme(
 
 def _sums_the_rest(rows: Rows, upwards: list[int], dice: list[int], highest: int) -> bool:
     """Whether the last row is too high for a throw, and the sum of three or more above it."""
-    if len(upwards) < 4:
-        return False
-    last, *rest = upwards
-    sums = [_number(rows[last], place) for place in dice]
-    if min(sums) <= highest:
-        return False
-    return sums == [sum(_number(rows[line], place) for line in rest) for place in dice]
+    sums = [_number(rows[upwards[0]], place) for place in dice] if upwards[3:] else [0]
+    rest = (sum(_number(rows[line], place) for line in upwards[1:]) for place in dice)
+    return min(sums) > highest and sums == list(rest)
 
 
 def _number(row: list[str], place: int) -> int:

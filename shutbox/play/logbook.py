@@ -16,7 +16,7 @@ from ..game.rules import Rules
 from ..game.tiles import Move
 from ..logs.layout import layout_of
 from ..logs.naming import Columns, read_columns
-from ..logs.reading import blaming, read_log, rules_column
+from ..logs.reading import blaming, read_quietly, rules_column
 from ..support.words import inert
 
 Turns = Sequence[tuple[Throw, Move]]
@@ -98,7 +98,7 @@ class Logbook:
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, self.path.name)
             copy.write_bytes(saved + lines)
-            if len(read_log(copy, self.named, self.sheet)) != throws + len(turns):
+            if len(read_quietly(copy, self.named, self.sheet)) != throws + len(turns):
                 raise ValueError(
                     f"{self.path.name} would not read as it should with this game at its end. "
                     "Remove any totals under its throws, or choose another name for the player."
@@ -107,9 +107,10 @@ class Logbook:
 
     def _so_far(self) -> tuple[int, int]:
         """The number of the player's next game, and of the throws that the log holds."""
-        log = read_log(self.path, self.named, self.sheet)
+        log = read_quietly(self.path, self.named, self.sheet)
         check_recorded(self.rules, log)
-        played, self.read = review(self.rules, log), log.attrs["read"]  # one log, one set of rules
+        played = review(self.rules, log)  # one log, one set of rules
+        self.read = " ".join([*log.attrs["warnings"], log.attrs["read"]])
         if not log.attrs["rules"] and (other := self._also_fits(log)):
             raise ValueError(
                 f"{self.path.name} does not record its rules, and its games also fit these: "

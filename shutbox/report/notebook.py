@@ -114,11 +114,11 @@ class Report:
         self._examined: Examined | None = None
 
     @contextmanager
-    def setting_up(self) -> Iterator[None]:
+    def setting_up(self, cure: str = "Check the parameters") -> Iterator[None]:
         """Around any further set-up. If it fails, no later cell can use this or an earlier report,
         though JupyterLab's Run All may go on to them."""
         try:
-            with plain_errors():
+            with plain_errors(cure):
                 yield
         except BaseException:
             if isinstance(self._cell, dict):
@@ -154,10 +154,13 @@ class Report:
     def read_log(self) -> Examined:
         """The games of the parameter `log`, or simulated ones, read and reviewed just once."""
         if self._examined is None:
-            with self.setting_up():
+            logged = value_of(self.parameters, "log")
+            with self.setting_up("Correct the log" if logged else "Check the parameters"):
                 names = "log", "games", "seed", "columns", "sheet"
                 log, source = log_of(self.rules, *(value_of(self.parameters, n) for n in names))
                 self._examined = Examined(log, source, *examine(self.rules, log))
+            for doubt in log.attrs.get("warnings", ()):
+                self.note(f"Warning: {doubt}", shown=False)
         return self._examined
 
     def measure(

@@ -29,12 +29,12 @@ from .values import EXPORT, PARAMETERS, RULE_FIELDS, Values, slug
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def plain_errors(cure: str = "Check the parameters") -> Iterator[None]:
     """Have Jupyter show a ValueError as its message alone, with no traceback above it."""
     try:
         yield
     except ValueError as error:
-        lines = [f"{type(error).__name__}: {error}", "Check the parameters, then run all cells."]
+        lines = [f"{type(error).__name__}: {error}", f"{cure}, then run all cells."]
         error._render_traceback_ = lambda: lines  # type: ignore[attr-defined]
         raise
 

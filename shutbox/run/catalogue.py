@@ -139,9 +139,9 @@ def _check_files(notebook: Notebook, parameters: Parameters) -> None:
     path = changed.get("log") if "log" in built_in_names(notebook.name) else None
     if isinstance(path, Path) and not _slow_to_read(path.expanduser()):
         from ..analysis.luck import examine
-        from ..logs.reading import read_log
+        from ..logs.reading import read_quietly
 
-        log = read_log(path, parameters.get("columns"), parameters.get("sheet"))
+        log = read_quietly(path, parameters.get("columns"), parameters.get("sheet"))
         if parameters.rules:
             examine(parameters.rules, log)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from shutbox import Dice, Rules, flip, moves, solve
-from shutbox.analysis import boards, boxes, evenings, flipping, frames, matches
+from shutbox.analysis import boards, boxes, designer, evenings, flipping, frames, matches
 from shutbox.support.results import Estimate
 
 PUB = Rules()
@@ -85,7 +85,7 @@ def test_the_rules_of_the_map_keep_their_numbers():
 
 
 def test_boxes_for_a_wanted_chance_and_a_fair_payout(monkeypatch):
-    monkeypatch.setattr(boxes, "DICE", ("1d6", "2d6"))
+    monkeypatch.setattr(designer, "DICE", ("1d6", "2d6"))
     nearest = boxes.nearest_boxes(Rules(max_tiles=9), 0.1876).iloc[0]
     assert (nearest["Dice"], nearest["Tiles"]) == ("2d6", 7)  # no multiple of three
     assert boxes.payouts(Rules([7])) == (6, 6) and boxes.payouts(Rules(12)) == pytest.approx(
@@ -103,5 +103,5 @@ def test_turning_a_card_up_would_be_noticed_if_it_paid(monkeypatch):
 
 def test_verdicts_on_an_evening():
     assert ["barely" in evenings.worth_watching(gain) for gain in (0, 0.002, 0.02)] == [0, 1, 0]
-    assert "within 5 rounds" in evenings.skill_shows(pd.Series({1: 0.6, 5: 0.7, 9: 0.8}))
-    assert "Even after 9" in evenings.skill_shows(pd.Series({1: 0.5, 9: 0.6}))
+    assert "after 5 rounds" in evenings.skill_shows(pd.Series({1: 0.6, 5: 0.7, 9: 0.8}))
+    assert "Even over 9" in evenings.skill_shows(pd.Series({1: 0.5, 9: 0.6}))

@@ -79,5 +79,7 @@ def test_a_log_without_its_losses_gets_no_verdict_on_luck():
     assert luck.standings(PUB, review(PUB, kept))[["luck", "verdict"]].isna().all(axis=None)
     careless = log[log["shut"].map(bool) | (log["player"] == "a")]
     assert luck.lacking_losses(review(PUB, careless)) == ["b"]
-    with pytest.raises(ValueError, match=r"log: the losing throws seem to be missing.*a dash"):
+    with pytest.raises(
+        ValueError, match=r"log: the losing throws seem to be missing.*a dash.*moves reviewed"
+    ):
         review(PUB, kept.drop(columns="game"))

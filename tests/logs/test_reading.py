@@ -87,9 +87,9 @@ def test_throws_alone(saved, text):
     [
         ("", "empty"),
         ("player,die 1,die 2,shut\n", "no throws"),
-        ("red,blue\n3,4", "headers are 'red' and 'blue'.*-p columns \"die_1: red, die_2: blue\""),
-        ("Würfel 1;Würfel 2;Notiz für die Runde\n3;4;Pech", '"die_1: Würfel 1, die_2: Würfel 2"'),
-        ("dice_id,roll_num,result\n1,1,4\n1,2,6\n2,1,3", '-p columns "die_1: result"'),
+        ("red,blue\n3,4", "headers are 'red' and 'blue'.*die_1: HEADER"),
+        ("Würfel 1;Würfel 2;Notiz für die Runde\n3;4;Pech", "headers are 'Würfel 1', 'Würfel 2'"),
+        ("dice_id,roll_num,result\n1,1,4\n1,2,6\n2,1,3", "not clear which columns"),
         ("Roll,Red,Blue\n1,3,4\n2,5,6\n1,2,2", "not clear which columns are the dice"),
         ("Dice kept,Die 1,Die 2\n1,3,4\n2,5,6", "may or may not be a die"),
         ("First name,Last name,Die 1\nA,B,3", "could be the column for player"),

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 
 import matplotlib.pyplot as plt
 import pytest
@@ -43,8 +42,8 @@ def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
     text = CLEAN.replace("die 1,die 2,shut", "Red,White,shut,Mood") + "小明,1,1,2,3\n"
     words = ["run", "8", "-p", "log", saved(text), "-p", "formats", "svg", "--out", "A"]
     code, _, err = cli(*words)
-    assert code == 2
-    code, out, _ = cli(*words, *shlex.split(re.search(r"as in: (.*) \(in", err)[1]))
+    assert code == 2 and "'Red', 'White'" in err
+    code, out, _ = cli(*words, "-p", "columns", "die_1: Red, die_2: White")
     page = (tmp_path / "A" / "08_your_games.html").read_text("utf-8")
     for said in out, page:
         assert (
@@ -76,3 +75,21 @@ def test_the_notebook_on_totals_and_on_missing_losses(
         prose = reader.run()
     assert words in prose and not reader.faults and not re.search(r"\bnan\b", prose)
     assert figures | {"faces"} <= {path.stem for path in tmp_path.rglob("*.png")}
+    if "Total" in text:
+        assert "cannot rule out dice that make 7" in prose and "how each die" not in prose
+
+
+def test_a_warning_opens_the_answer_and_is_noted_for_the_command(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reader = Reader("your_games", log=str(saved("Player,Total\nAnn,9\n,2\nBob,\n,8")))
+    reader.run(0, 1, 2, len(reader.cells) - 1)
+    contents = reader.saved("contents.json")
+    assert contents["answer"].startswith("**Warning:** log.csv, line 4")
+    assert contents["notes"][0].startswith("Warning: log.csv, line 4")
+
+
+def test_a_mistake_in_the_log_asks_for_the_log_to_be_corrected(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match="line 2") as caught:
+        Reader("your_games", log=str(saved("Total,Shut\n9,8"))).run(0, 1)
+    assert caught.value._render_traceback_()[-1].startswith("Correct the log")

@@ -1,0 +1,55 @@
+"""Each verdict on luck, play and dice, on a log that earns it."""
+
+import pandas as pd
+import pytest
+
+from shutbox import Rules, fairness
+from shutbox.analysis import bias, luck, verdicts
+
+COIN = Rules(1, "1d2")  # a 1 wins and a 2 loses, so 100 games expect 50 wins, give or take 5
+
+
+def answer(rules, log):
+    return verdicts.answer(rules, luck.Examined(log, "", *luck.examine(rules, log)))
+
+
+@pytest.mark.parametrize(
+    ("wins", "verdict", "causes"),
+    [
+        (30, "very bad", "bad luck and bad dice"),
+        (34, "very bad", "bad luck"),
+        (36, "unusually bad", "bad luck"),
+        (39, "unusually bad", "bad luck"),
+        (41, "ordinary", ""),
+        (59, "ordinary", ""),
+        (61, "unusually good", ""),
+        (64, "unusually good", ""),
+        (66, "very good", ""),
+    ],
+)
+def test_luck(wins, verdict, causes):
+    log = pd.DataFrame([(1, (1,))] * wins + [(2, ())] * (100 - wins), columns=["die_1", "shut"])
+    [player] = luck.standings(COIN, luck.review(COIN, log)).to_dict("records")
+    assert (player["luck"], player["spread"]) == pytest.approx((wins - 50, 5))
+    assert player["verdict"] == verdict
+    words = answer(COIN, log)
+    assert f"won {wins} of 100 games" in words and f"with {verdict} luck and no mistakes" in words
+    assert (f"**{causes}**" if causes else "nothing was out of the ordinary") in words
+
+
+@pytest.mark.parametrize(
+    ("heads", "finding"),  # p is 0.057, 0.035, 0.0018 and 0.0009
+    [(60, "no sign of bias"), (61, "suspect"), (66, "suspect"), (67, "not fair")],
+)
+def test_dice(heads, finding):
+    assert bias.verdict(fairness(counts=[heads, 100 - heads])).startswith(f"**{finding}**")
+
+
+def test_each_player_gets_a_finding_of_their_own():
+    log = luck.simulated_log(Rules(), {"Ann": "optimal", "Bo": "worst"}, 60, 1)
+    opening, players = answer(Rules(), log).split("\n\n")
+    ann, bo = players.splitlines()
+    assert opening.startswith("In these simulated games") and "bad play" in opening
+    assert (
+        "**Ann**" in ann and "no mistakes" in ann and "**Bo**" in bo and "choices that cost" in bo
+    )
