@@ -7,10 +7,10 @@ run: .venv/installed  ## run every notebook; pass options as in: make run ARGS="
 	$(BIN)/shutbox run $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 test-slow: .venv/installed-test .venv/installed-browser  ## the tests that `make test` leaves out
-	$(BIN)/python -m pytest -n auto -m slow $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m slow $(ARGS)
 
 test-oldest: .venv/installed  ## notebooks and a workbook, on the lowest versions that we declare
 	$(BIN)/python tests/oldest.py

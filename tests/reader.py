@@ -6,7 +6,10 @@ from itertools import combinations
 from unittest import mock
 
 import matplotlib
+from matplotlib.collections import PathCollection
+from matplotlib.container import BarContainer
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from shutbox.report import images, notebook
 from shutbox.run import catalogue
@@ -14,8 +17,25 @@ from shutbox.run import catalogue
 matplotlib.use("agg")
 
 
+def marks_of(ax):
+    """Each bar and each marker that can be seen, with its box."""
+    for bar in (bar for bars in ax.containers if isinstance(bars, BarContainer) for bar in bars):
+        if bar.get_width() and bar.get_height():
+            yield "bar", bar.get_window_extent().padded(-0.1)
+    dots = [
+        (line.get_xydata(), line.get_markersize())
+        for line in ax.lines
+        if line.get_marker() not in ("None", "", None)
+    ]
+    dots += [(each.get_offsets(), 2) for each in ax.collections if isinstance(each, PathCollection)]
+    for places, size in dots:
+        for x, y in ax.transData.transform(places):
+            if ax.bbox.contains(x, y):
+                yield "marker", Bbox([[x, y], [x, y]]).padded(size / 2 * ax.figure.dpi / 72)
+
+
 def layout_faults(figure):
-    """Words that overlap each other or leave the page."""
+    """Words that are under 7 points, leave the page, or overlap each other, a bar or a marker."""
     figure.draw_without_rendering()  # first, since the layout decides which ticks there are
     hidden = set()
     for ax in figure.axes:
@@ -27,17 +47,19 @@ def layout_faults(figure):
                 if not ax.axison or place is None or not low - slack <= place <= high + slack:
                     hidden |= {tick.label1, tick.label2}
             hidden |= {t.label1 for t in axis.majorTicks[len(axis.get_majorticklocs()) :]}
-    boxes = [
-        (text.get_text(), Text.get_window_extent(text).padded(-0.6))
-        for text in figure.findobj(Text)
-        if text.get_visible() and text.get_text() and text not in hidden
+    texts = [
+        t for t in figure.findobj(Text) if t.get_visible() and t.get_text() and t not in hidden
     ]
+    boxes = [(text.get_text(), Text.get_window_extent(text).padded(-0.6)) for text in texts]
     page = figure.bbox
     faults = [
         f"{words!r} is cut off"
         for words, box in boxes
         if box.x0 < page.x0 or box.x1 > page.x1 or box.y0 < page.y0 or box.y1 > page.y1
     ]
+    faults += [f"{text.get_text()!r} is too small" for text in texts if text.get_size() < 7]
+    for kind, mark in (mark for ax in figure.axes for mark in marks_of(ax)):
+        faults += [f"{words!r} overlaps a {kind}" for words, box in boxes if box.overlaps(mark)]
     pairs = combinations(boxes, 2)
     return faults + [f"{a!r} overlaps {b!r}" for (a, one), (b, two) in pairs if one.overlaps(two)]
 

@@ -121,6 +121,8 @@ def by_length(rules: Rules, games: int, seed: int, objective: str = "win") -> pd
     frame = chances(rows.values(), "label", "words").set_axis(list(rows))
     gaps = aim.sign * difference(best, frame["value"])
     unclear = ~frame["exact"] & (frame["low"] <= best) & (best <= frame["high"])
+    words = {name: best_advice(rules, objective, n).words for name, (_, n) in LENGTHS.items()}
+    frame["in_full"] = pd.Series(words).reindex(frame.index).fillna(frame["words"])
     frame["cost"] = gaps.map(aim.cost).mask(unclear, UNCLEAR)
     costs = ("\n" + frame["cost"]).where(gaps > 0, "")
     return frame.assign(note=frame["value"].map(aim.show) + costs)

@@ -85,6 +85,11 @@ def _seats(places: list[int]) -> str:
     return listed(map(ordinal, places), "or")
 
 
+def best_and_worst(values: Sequence[float]) -> dict[str, str]:
+    each = pd.Series(values)
+    return {"best_seat": _seats(highest(each)), "worst_seat": _seats(lowest(each))}
+
+
 def verdict(found: Sequence[float], solo: bool = False, winnings: Sequence[float] = ()) -> str:
     """Which seats are best and worst, in Markdown: by their winnings if those are given, or else by
     their shares. What prints alike is a tie."""

@@ -46,6 +46,10 @@ def _chart(function: F) -> F:
     return function
 
 
+def _axes(ax: Axes | None, height: float) -> Axes:
+    return marks.axes(ax, height * marks.zoom())
+
+
 def _colours(levels: list[Any], color: Any, palette: Palette, highlight: Any) -> dict[Any, Any]:
     """A strategy keeps its colour everywhere; anything else takes the look's other colours."""
     if palette and not isinstance(palette, Mapping):
@@ -129,7 +133,9 @@ def bars(
     wraps = any(len(names(row)) > WRAP for row in rows) or bool(
         note and data[note].str.contains("\n").any()
     )
-    ax = marks.axes(ax, (1.2 + 1.1 * max(across, 2 * wraps)) * len(rows) + 4 + 2 * bool(hue))
+    ax = _axes(
+        ax, (1.2 + max(1.1, 1.35 * across - 0.25, 2.2 * wraps)) * len(rows) + 4 + 2 * bool(hue)
+    )
     plain = not hue and not palette and not set(kinds) <= COLOURS.keys()
     colours = _colours(kinds, color or ("C0" if plain else None), palette, highlight)
     look = {"palette": colours, "saturation": 1, "errorbar": None, "legend": bool(hue)}
@@ -179,7 +185,7 @@ def dots(
     data, label, columns
         The frame, its column of names, and a dict from each column to draw to its name.
     """
-    ax, first = marks.axes(ax, 1.55 * len(data) + 7), next(iter(columns))
+    ax, first = _axes(ax, 1.55 * len(data) + 7), next(iter(columns))
     values, rows = data[list(columns)].where(data[list(columns)] > 0), np.arange(len(data))
     ax.hlines(rows, values.min(axis=1), values.max(axis=1), color="#CCCCCC", zorder=1)
     colours = _colours(list(columns.values()), color, palette, None)
@@ -326,9 +332,13 @@ def histograms(
         sns.histplot(x=x, weights=chances.to_numpy(), color=colours[name], ax=ax, **look)
         mean = (text or partial(fixed, places=1))(chances.to_numpy() @ x)
         words = f"Mean {mean}" if alone else f"{names(name)}: mean {mean}"
-        spot = {"xycoords": "axes fraction", "color": colours[name], "size": "medium"}
-        marks.beside(ax, 1, 0.95 - 0.085 * place, words, "left", **spot)
-    ax.set_ylim(0, ax.get_ylim()[1] / max(0.97 - 0.085 * len(colours), 0.25))
+        spot = {
+            "xycoords": "axes fraction",
+            "color": colours[name],
+            "size": rcParams["axes.labelsize"],
+        }
+        marks.beside(ax, 1, 0.95 - 0.095 * place, words, "left", **spot)
+    ax.set_ylim(0, ax.get_ylim()[1] / max(0.97 - 0.095 * len(colours), 0.25))
     marks.label(ax, titled(data.index.name or ""), "Chance", percent="y").set(**settings)
     return ax
 
@@ -356,7 +366,7 @@ def heat(
     options
         xlabel, ylabel and title go to `ax.set`, and the rest to seaborn's heatmap.
     """
-    ax = marks.axes(ax, 2.1 * len(shade) + 5)
+    ax = _axes(ax, 2.1 * len(shade) + 5)
     settings = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
     look = {"cmap": sns.light_palette(color, as_cmap=True) if color else palette, "cbar": False}
     look |= {"fmt": "", "annot_kws": {"size": "small"}, "linewidths": marks.points(0.1)}
@@ -376,12 +386,10 @@ def heat(
 def steps(data: pd.DataFrame, *, ax: Axes | None = None, **options: Any) -> Axes:
     """A bar for each row of `step_by_step`, with its sentence above it. The options are `bars`'."""
     palette = {step: legible(COLOURS.get(step, COLOURS["advice"])) for step in data["step"]}
-    ax = bars(
-        data, "step", "value", ax=marks.axes(ax, 3.8 * len(data) + 4), palette=palette, **options
-    )
+    ax = bars(data, "step", "value", ax=_axes(ax, 3.8 * len(data) + 4), palette=palette, **options)
     for bar in ax.patches:
         bar.set(y=bar.get_y() + 0.22, height=0.36)  # type: ignore[attr-defined]
     for row, words in enumerate(data["words"]):
         short = textwrap.fill(words.partition(" (tile")[0], 84, max_lines=2, placeholder="…")
-        marks.beside(ax, 0, row - 0.2, short, in_layout=False, va="bottom", size="x-small")
+        marks.beside(ax, 0, row - 0.2, short, in_layout=False, va="bottom")
     return ax

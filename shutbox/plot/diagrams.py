@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from ..game.rules import Rules
 from ..game.tiles import Board
 from ..support.words import fixed
-from .marks import WIDTH, points
+from .marks import WIDTH, points, zoom
 from .pieces import DIE, Box, dice, sheet, write
 from .style import GREY
 
@@ -22,12 +22,12 @@ class Rows:
 
     def __init__(self, data: pd.DataFrame, rules: Rules, heads: Mapping[str, str]):
         self.data, self.rules, self.heads = data, rules, heads
-        widths = {}
+        widths, letter = {}, LETTER * zoom()
         for name in ("label", "throw", "board", "note"):
             if name in data:
                 longest = 0 if name == "board" else max(map(len, data[name]), default=0)
-                cells = longest * (DIE if name == "throw" else LETTER)
-                widths[name] = max(cells, 1.15 * LETTER * len(heads.get(name, ""))) + 1.2
+                cells = longest * (DIE if name == "throw" else letter)
+                widths[name] = max(cells, 1.15 * letter * len(heads.get(name, ""))) + 1.2
         self.box = Box(rules, max(WIDTH - sum(widths.values()) + widths["board"] - 1.2, 8), 1.9)
         widths["board"] = max(widths["board"], self.box.width + 1.2)
         edges = np.cumsum([0, *widths.values()])
@@ -93,7 +93,7 @@ def tree(
     turns = [turn for _, turn in data.groupby("turn")]
     levels = [[rules.board], *(list(dict.fromkeys(turn["leaves"])) for turn in turns)]
     left = DIE * rules.dice.count + 1
-    box = Box(rules, (WIDTH - left) / max(map(len, levels)) - 1, 1.5)
+    box = Box(rules, (WIDTH - left) / max(map(len, levels)) - 1, 1.9)
     at, ax = _spread(levels, left, 5), sheet(ax, 5 * len(turns) + 2.4)
     for (_, board), (x, y) in at.items():
         box.draw(ax, x - box.width / 2, y, board, frame="C0" if board in highlight else GREY)
@@ -112,16 +112,16 @@ def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     rows = [part for _, part in data.groupby("state", sort=False)]
     rows.sort(key=lambda part: (-len(part["state"].iloc[0]), -round(part["turns"].iloc[0], 6)))
     across = (WIDTH - 5) / (len(rows[0]) + 1)
-    box = Box(max(map(max, data["state"])), across - 3, 1.6)
-    ax, lefts = sheet(ax, 1.9 * len(rows) + 2.2), 5 + across * np.arange(1, len(rows[0]) + 1)
+    box = Box(max(map(max, data["state"])), across - 2.9, 1.7)
+    ax, lefts = sheet(ax, 2 * len(rows) + 2.2), 5 + across * np.arange(1, len(rows[0]) + 1)
     write(ax, 0, 0.9, "Face up", weight="bold")
     write(ax, box.width + 1, 0.9, "Turns left", weight="bold")
     for x, faces in zip(lefts, rows[0].get("faces", ()), strict=False):
         dice(ax, x + 2.6, 0.9, faces)
-    ax.vlines(lefts - 0.05, 0, 1.9 * len(rows) + 2.2, color=GREY, linewidth=points(0.04))
+    ax.vlines(lefts - 0.05, 0, 2 * len(rows) + 2.2, color=GREY, linewidth=points(0.04))
     arrow = {"arrowstyle": "-|>", "mutation_scale": points(0.7), "shrinkA": 0, "shrinkB": 0}
     for place, part in enumerate(rows):
-        state, y = part["state"].iloc[0], 3.1 + 1.9 * place
+        state, y = part["state"].iloc[0], 3.1 + 2 * place
         box.draw(ax, 0, y, state)
         write(ax, box.width + 1, y, fixed(part["turns"].iloc[0]))
         for x, left in zip(lefts, part["leaves"], strict=True):

@@ -15,12 +15,12 @@ from ..solvers.advice import Advice
 from ..solvers.advice.steps import Step
 from ..support.words import counted, listed
 from .diagrams import LETTER, Rows
-from .marks import WIDTH, points, size
+from .marks import WIDTH, points, size, zoom
 from .pieces import DIE, Box, dice, sheet, some_tiles, write
 from .style import RED, legible
 
 LETTERS = 92  # in a line
-LINE, TILE, INDENT = 1.3, 1.55, 1.5
+LINE, TILE, INDENT = 1.3, 1.7, 1.5
 
 
 def cheat_sheet(
@@ -78,6 +78,7 @@ class _Page:
 
     def __init__(self, ax: Axes, rules: Rules):
         self.ax, self.rules, self.y = ax, rules, -0.6
+        self.line, self.letter = LINE * zoom(), LETTER * zoom()
         self.by_total = totals_suffice(Table(rules))
 
     def heading(self, words: str) -> None:
@@ -85,9 +86,9 @@ class _Page:
         self.y += 2.3
 
     def text(self, words: str, x: float = 0) -> None:
-        for line in textwrap.wrap(words, LETTERS - round(x / LETTER)):
-            write(self.ax, x, self.y + LINE / 2, line)
-            self.y += LINE
+        for line in textwrap.wrap(words, round(LETTERS / zoom() - x / self.letter)):
+            write(self.ax, x, self.y + self.line / 2, line)
+            self.y += self.line
 
     def steps(self, advice: Advice) -> None:
         several = len(advice.move_steps) > 1
@@ -97,7 +98,7 @@ class _Page:
         for number, (step, words) in enumerate(
             zip(advice.move_steps, advice.steps, strict=False), 1
         ):
-            write(self.ax, 0, self.y + LINE / 2, f"{number}.", weight="bold")
+            write(self.ax, 0, self.y + self.line / 2, f"{number}.", weight="bold")
             priced = step.kind == "prices"
             self.text(Step("prices", ()).words(Table(self.rules)) if priced else words, INDENT)
             if priced:
@@ -110,19 +111,21 @@ class _Page:
         """The board and the throw, and then the moves in a row for each step that is needed."""
         board, throw, (legal, *left) = example
         self.heading("An example")
-        box, start = Box(self.rules, 22, 1.8), 8.5
+        box, start = Box(self.rules, 22, 1.8), 8.5 * zoom() ** 0.5
         y = self.y + 0.2 + box.height / 2
         write(self.ax, 0, y, "Your box")
         box.draw(self.ax, start, y, board)
         write(self.ax, start + box.width + 1, y, "You throw")
-        dice(self.ax, start + box.width + 6.5, y, throw, self.rules.dice.sides)
+        dice(self.ax, start + box.width + 6.5 * zoom() ** 0.5, y, throw, self.rules.dice.sides)
         self.y += box.height + 0.7
         ways = {sum(move): working(self.rules, throw, move) for move in legal}
         if all(ways.values()):
             self.text(
                 f"These dice can make {listed((f'{w} = {n}' for n, w in ways.items()), 'or')}."
             )
-        tile = min(TILE, (WIDTH - start - 11) / sum(len(move) + 0.8 for move in legal))
+        tile = min(
+            TILE, (WIDTH - start - 11 * zoom() ** 0.5) / sum(len(move) + 0.8 for move in legal)
+        )
         before = legal
         for number, kept in enumerate([legal, *left]):
             y, x, gone = self.y + 0.9, start, [move for move in before if move not in kept]
@@ -136,13 +139,13 @@ class _Page:
                 x += (len(move) + 0.8) * tile
             words = f"strikes out {counted(len(gone), 'move')}" if gone else "changes nothing here"
             write(self.ax, x, y, words if number else "")
-            self.y, before = self.y + 1.9, kept
+            self.y, before = self.y + 2.1, kept
             if len(kept) == 1:
                 break
         self.text(f"One move is left, so shut {listed(before[0])}.")
 
     def exceptions(self, rows: pd.DataFrame) -> None:
-        self.heading("To do a little better, shut the underlined tiles on these boards")
+        self.heading("To do a little better, shut the underlined tiles here")
         heads = {"throw": "Throw", "label": "Total", "board": "Board", "note": "Shut"}
         if "throw" not in rows:
             heads["label"] = "Throw"
@@ -176,8 +179,9 @@ class _Page:
     def openings(self, openings: pd.DataFrame) -> None:
         rows: list[Any] = openings.head(36).to_dict("records")
         out_of = openings.attrs.get("out_of", len(openings))  # more, if they come already cut short
-        some = f" (the lowest {len(rows)} throws of {out_of})" if len(rows) < out_of else ""
-        self.heading(f"On your first throw, shut these tiles{some}")
+        self.heading("On your first throw, shut these tiles")
+        if len(rows) < out_of:
+            self.text(f"These are the lowest {len(rows)} throws of {out_of}.")
         if not rows:
             return
         several = self.by_total and len(rows[0]["throw"]) > 1
@@ -185,14 +189,14 @@ class _Page:
             self.text("Only the total matters, whichever faces make it.")
         notes = [f"= {row['label']}" if several else row.get("working", "") for row in rows]
         note_at = DIE * len(rows[0]["throw"]) + 0.2
-        tiles_at = note_at + 1.25 * LETTER * max(map(len, notes)) + 0.3
+        tiles_at = note_at + 1.25 * self.letter * max(map(len, notes)) + 0.3
         widest = max(len(row["move"]) * TILE or 4.5 for row in rows)
         across = max(1, int((WIDTH + 1) // (tiles_at + widest + 1.8)))
         down = -(-len(rows) // across)
         for place, (row, note) in enumerate(zip(rows, notes, strict=True)):
-            x, y = place // down * (WIDTH + 1) / across, self.y + 1 + place % down * 1.85
+            x, y = place // down * (WIDTH + 1) / across, self.y + 1 + place % down * 2
             dice(self.ax, x, y, row.get("faces", row["throw"]), self.rules.dice.sides)
             write(self.ax, x + note_at, y, note)
             some_tiles(self.ax, x + tiles_at, y, row["move"], TILE, "moved")
             write(self.ax, x + tiles_at, y, "" if row["move"] else "no move")
-        self.y += 1.85 * down + 0.1
+        self.y += 2 * down + 0.1

@@ -22,6 +22,11 @@ def points(units: float) -> float:
     return size(units)[1] * 72
 
 
+def zoom() -> float:
+    """How much more room text needs than usual, as it does in a narrow column of a paper."""
+    return max(1.0, float(plt.rcParams["font.size"]) / points(1.25))
+
+
 def axes(ax: Axes | None, height: float | None = None) -> Axes:
     """`ax`, or else the axes of a new figure."""
     return ax or plt.subplots(figsize=size(height) if height else None, layout="constrained")[1]
@@ -66,12 +71,19 @@ def beside(ax: Axes, x: float, y: float, text: str, side: str = "right", **optio
     """A direct label next to a point."""
     gap = 0.5 * plt.rcParams["font.size"]
     dx, dy, ha, va = {
-        "right": (gap, 0, "left", "center"),
+        "right": (gap, 0, "left", "center" if "\n" in text else "center_baseline"),
         "left": (-gap, 0, "right", "center"),
         "above": (0, gap / 2, "center", "bottom"),
         "below": (0, -gap, "center", "top"),
     }[side]
-    options = {"ha": ha, "va": va, "size": "small", "parse_math": False, **options}
+    options = {
+        "ha": ha,
+        "va": va,
+        "size": "small",
+        "parse_math": False,
+        "linespacing": 1.1,
+        **options,
+    }
     ax.annotate(text, (x, y), (dx, dy), textcoords="offset points", **options)
 
 

@@ -1,6 +1,7 @@
 """The looks of a figure, as matplotlib settings.
 
-Every look is about 44 letters wide, so a layout that works in one works in all.
+Layouts follow `marks.zoom`, so one that works in one look works in all. No text is smaller than
+"small", which on paper is 7 points.
 """
 
 import os
@@ -36,7 +37,7 @@ COLOURS = {
 # inches wide, points of text, and font family
 LOOKS = {
     "notebook": (7.0, 11, "sans-serif"),
-    "paper": (3.4, 7, "serif"),
+    "paper": (3.4, 8.5, "serif"),
     "slides": (10.0, 16, "sans-serif"),
     "dark": (7.0, 11, "sans-serif"),
 }
@@ -74,13 +75,14 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]
     line = inches / 7
     settings: dict[Any, Any] = {
-        "figure.figsize": (inches, inches * 0.48),
+        "figure.figsize": (inches, inches * (0.6 if style == "paper" else 0.48)),
         "font.size": points,
         "font.family": family,
         "font.serif": ["STIXGeneral", "Times New Roman"],
         "font.sans-serif": ["DejaVu Sans", "Verdana"],
         "mathtext.fontset": "stix" if style == "paper" else "dejavusans",
         "text.color": INK,
+        "axes.labelsize": "small" if style == "paper" else "medium",
         "axes.titlesize": "medium",
         "axes.titlelocation": "left",
         "axes.titlepad": 6 * line,

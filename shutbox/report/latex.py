@@ -11,8 +11,12 @@ from functools import cache
 
 import pandas as pd
 
-LONG = 36  # rows beyond which a table may break across pages
-LETTERS = 80  # each as wide as a digit, that fit an article's 345 points at footnote size
+from ..support.words import markdown
+
+LINES = 40  # of a table that fit a page
+# Letters, each as wide as a digit, that fit at footnote size: in the 221 points of one column of
+# two on A4, and in the 345 points of an article with one column
+COLUMN, LETTERS = 50, 80
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _ESCAPES = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
@@ -114,11 +118,20 @@ def macros(texts: Iterable[tuple[tuple[str, ...], str]]) -> str:
     return _document("".join(lines))
 
 
-def table(text: pd.DataFrame, right: list[bool], caption: str, labels: list[str]) -> str:
-    """A booktabs table that fits the page: heads and long text wrap, and columns that still do not
-    fit go on to further tables, each of which repeats the first column.
+def listing(texts: Iterable[tuple[tuple[str, ...], str]]) -> str:
+    """The same commands with their texts, as a table in Markdown."""
+    texts = list(texts)
+    commands = kept_apart([macro(*words) for words, _ in texts])
+    rows = (f"| `{c}` | {markdown(text)} |\n" for c, (_, text) in zip(commands, texts, strict=True))
+    return "| Macro | Prints |\n|:--|:--|\n" + "".join(rows)
 
-    The first label is the table's own. Another goes to the first table that asks for it.
+
+def table(text: pd.DataFrame, right: list[bool], caption: str, labels: list[str]) -> str:
+    """A booktabs table for an article of one column or two, where it spans both if it must.
+
+    Heads and long text wrap. Columns that still do not fit go on to further tables, each of which
+    repeats the first column. The first label is the table's own; another goes to the first table
+    that asks for it.
     """
     columns = [[head, *text.iloc[:, place]] for place, head in enumerate(text.columns)]
     widths = [max(map(_letters, {*head.split(), *cells, " "})) for head, *cells in columns]
@@ -128,7 +141,8 @@ def table(text: pd.DataFrame, right: list[bool], caption: str, labels: list[str]
         widths[i] = min(widths[i], max(spare // len(prose) - 2, 20))
     cell, parts = cache(_cell), list[str]()
     for block in _blocks(widths):
-        room, shape = LETTERS - sum(widths[i] + 2 for i in block), ""
+        least, shape = sum(widths[i] + 2 for i in block) - 2, ""
+        room = (COLUMN if least <= COLUMN else LETTERS) - least
         for i in block:
             more = max(_letters(columns[i][0]) - widths[i], 0)  # to keep its head on one line
             if i not in prose and more <= max(room, 0):
@@ -138,10 +152,20 @@ def table(text: pd.DataFrame, right: list[bool], caption: str, labels: list[str]
                 shape += f"{'p' if prose else 'b'}{{{widths[i] / 2}em}}"
         cells = zip(*([cell(c, i in prose) for c in columns[i]] for i in block), strict=True)
         rows = [" & ".join(row) + r" \\" for row in cells]
-        size = "small" if room >= 8 else "footnotesize"
+        lines = [[1 + 6 * len(c) // (5 * widths[i]) for c in columns[i][1:]] for i in prose]
+        _mark_breaks(rows, map(max, zip([1] * len(text), *lines, strict=True)))
         about = ("Further columns of the table before.", []) if parts else (caption, labels)
-        parts.append(_booktabs(rows, shape, size, *about))
-    return "% Needs \\usepackage{array,booktabs,longtable}\n" + _document("".join(parts))
+        size = "small" if room >= 8 else "footnotesize"
+        parts.append(_booktabs(rows, shape, size, least > COLUMN, *about))
+    return "% Needs \\usepackage{array,booktabs}\n" + _document("".join(parts))
+
+
+def _mark_breaks(rows: list[str], heights: Iterable[int]) -> None:
+    """Put \\sbBreak before each row that starts a page, given the lines that each row takes."""
+    used = 0
+    for place, height in enumerate(heights, 1):
+        if (used := used + height) > LINES and place > 1:
+            rows[place], used = rf"\sbBreak{{}}{rows[place]}", height
 
 
 def _letters(text: str) -> int:
@@ -168,22 +192,42 @@ def _cell(text: str, wraps: bool) -> str:
     return r"\allowbreak{}".join(map(escape, pieces))
 
 
-def _booktabs(rows: list[str], shape: str, size: str, caption: str, labels: list[str]) -> str:
+def _booktabs(
+    rows: list[str], shape: str, size: str, wide: bool, caption: str, labels: list[str]
+) -> str:
+    """Pandoc sees one plain table. In TeX it may be a table*, and \\sbBreak starts another float,
+    since a longtable stops a page with two columns."""
     head, *body = rows
     own = "".join(rf"\label{{{label}}}" for label in labels[:1])
-    title = rf"\caption{{\normalsize {escape(caption)}}}{own}"
     claims = "".join(_once(f"sb:{label}", then=rf"\label{{{label}}}") for label in labels[1:])
-    setup, shape = rf"\{size}\setlength{{\tabcolsep}}{{0.5em}}", f"{{@{{}}{shape}@{{}}}}"
-    cells = head.removesuffix(r" \\") + _tex_only(claims)
-    if len(body) > LONG:
-        name = r"\let\sbname\tablename\def\tablename{\normalsize\sbname}"  # or it shrinks too
-        # In TeX, \sbAgain takes the end of the head, and repeats the head for later pages.
-        again = rf"\def\sbAgain#1\midrule{{\\\midrule\endfirsthead\toprule {head}\midrule\endhead}}"
-        start = [_tex_only(rf"\begingroup{setup}{name}{again}"), r"\begin{longtable}" + shape]
-        start += [title + r" \\", r"\toprule", rf"{cells}\sbAgain\\"]
-        end = [r"\end{longtable}", _tex_only(r"\endgroup")]
-    else:
-        start = [r"\begin{table}[htbp]", setup + r"\setlength{\belowcaptionskip}{0.5em}\centering"]
-        start += [title, r"\begin{tabular}" + shape, r"\toprule", cells + r" \\"]
-        end = [r"\end{tabular}", r"\end{table}"]
-    return "\n".join([*start, r"\midrule", *body, r"\bottomrule", *end, ""])
+
+    def start(words: str, more: str = "") -> list[str]:
+        setup = rf"\{size}\setlength{{\tabcolsep}}{{0.5em}}\setlength{{\belowcaptionskip}}{{0.5em}}"
+        title, tabular = (
+            rf"\caption{{\normalsize {words}}}{more}",
+            rf"\begin{{tabular}}{{@{{}}{shape}@{{}}}}",
+        )
+        return [r"\begin{table}[htbp]", setup + r"\centering", title, tabular, r"\toprule"]
+
+    end, before = [r"\bottomrule", r"\end{tabular}", r"\end{table}"], [r"\begingroup"]
+    before.append(
+        _once("sb:floats", then=r"\extrafloats{600}\global\maxdeadcycles=2000 ")
+    )  # that may wait
+    before += [
+        rf"\expandafter\let\expandafter\{n}\csname {n}*\endcsname"
+        for n in ("table", "endtable")
+        if wide
+    ]
+    if any(row.startswith(r"\sbBreak") for row in body):
+        again = [*end, r"\addtocounter{table}{-1}", *start("Continued."), head, r"\midrule"]
+        before.append(rf"\def\sbBreak#1{{{' '.join(again)}}}")
+    head = head.removesuffix(r" \\") + _tex_only(claims) + r" \\"
+    lines = [
+        _tex_only("".join(before)),
+        *start(escape(caption), own),
+        head,
+        r"\midrule",
+        *body,
+        *end,
+    ]
+    return "\n".join([*lines, _tex_only(r"\endgroup"), ""])

@@ -32,7 +32,7 @@ from ..support.files import as_json
 from ..support.results import Estimate, SampledMean, steady
 from ..support.words import counted, listed, number, percent
 from . import images, latex
-from .outputs import InteractiveOutputs, Outputs, contents_of
+from .outputs import InteractiveOutputs, Outputs, contents_of, macro_texts
 from .parameters import flip_dice_of, is_flip
 from .session import NotSetUp, Session, own_rules, plain_errors
 from .tables import Export, Formats, markdown
@@ -108,7 +108,8 @@ class Report:
         earlier = contents_of(self.folder, self.name)
         self._results: dict[str, float] = earlier.get("results", {})
         self._parts = {
-            part: earlier.get(part, {}) for part in ("headlines", "numbers", "figures", "tables")
+            part: earlier.get(part, {})
+            for part in ("headlines", "numbers", "words", "figures", "tables")
         }
         self._answer, self._notes = earlier.get("answer", ""), dict[str, None]()
         self._examined: Examined | None = None
@@ -191,7 +192,9 @@ class Report:
     def record(
         self, show: Callable[[Any], str] | None = None, about: str = "", /, **results: Any
     ) -> None:
-        """Put numbers in results.json. A sampled chance also gets NAME_low and NAME_high.
+        """Put numbers in results.json, and give each a LaTeX macro.
+
+        A sampled chance also gets NAME_low and NAME_high.
 
         Parameters
         ----------
@@ -204,13 +207,18 @@ class Report:
         for name, value in results.items():
             given = steady(value) if isinstance(value, float) else value
             if isinstance(value, Estimate | SampledMean):
-                self._results[f"{name}_low"], self._results[f"{name}_high"] = value.interval
+                ends = dict(zip((f"{name}_low", f"{name}_high"), value.interval, strict=True))
+                self.record(percent if isinstance(value, Estimate) else show, about, **ends)
                 value = value.win_probability if isinstance(value, Estimate) else value.mean
             value = value.item() if hasattr(value, "item") else value
             if not math.isfinite(value):
                 raise ValueError(f"The result {name} must be a finite number, not {value}.")
             self._results[name] = value if isinstance(value, int) else float(value)
             self._parts["numbers"][name] = {"about": about, "text": (show or _in_figures)(given)}
+
+    def words(self, **texts: str) -> None:
+        """Keep plain text that changes with the rules, as name=text, for LaTeX to get as macros."""
+        self._parts["words"] |= texts
 
     def headline(
         self, name: str, value: Any, label: str, show: Callable[[Any], str] = percent
@@ -272,6 +280,7 @@ class Report:
             self._outputs.save("figures", f"{_file_name(name)}.{suffix}", content)
         saved = self._caption(whole, rules)
         self._parts["figures"][name] = {"title": title, "caption": saved, "formats": formats}
+        self._parts["figures"][name]["short"] = whole if rules is True else saved
         if shown:
             data = {"image/png": base64.b64encode(on_page["png"]).decode(), "text/plain": title}
             display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
@@ -291,6 +300,7 @@ class Report:
         formats: Formats | None = None,
         rows: int = 24,
         rules: bool | Rules = True,
+        unprinted: Collection[str] = (),
     ) -> None:
         """Save a table as CSV, Markdown and LaTeX, and show it.
 
@@ -300,6 +310,8 @@ class Report:
             As for `figure`, with a DataFrame.
         formats, rows
             A function that writes all floats, or one for each heading; and the rows to show.
+        unprinted
+            Headings of the columns to leave out of the LaTeX, such as those of a check.
         """
         caption = " ".join(caption.split())
         table, saved = Export(frame, formats), self._caption(caption, rules)
@@ -308,7 +320,7 @@ class Report:
         usual = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", words)
         own = "tab:" + re.sub(r"[^A-Za-z0-9_.]+", "-", f"{slug(about)} {words}")
         labels = [own, usual] if about else [usual, own]
-        for suffix, text in table.files(saved, labels).items():
+        for suffix, text in table.files(saved, labels, unprinted).items():
             self._outputs.save("data", f"{_file_name(name)}.{suffix}", text)
         self._parts["tables"][name] = {"caption": saved, "about": caption}
         if len(frame) > rows:
@@ -348,9 +360,7 @@ class Report:
         if captions:
             lines = [f"**{markdown(name)}**: {markdown(text)}\n" for name, text in captions.items()]
             self._outputs.save("figures", "captions.md", "\n".join(lines))
-        texts = [("rules", self.setting)]
-        texts += [(name, entry["text"]) for name, entry in self._parts["headlines"].items()]
-        texts += [(f"{name} caption", caption) for name, caption in captions.items()]
+        texts = macro_texts({"rules": self.setting} | self._parts)
         macros = latex.macros(((self._prefix, name), text) for name, text in texts)
         self._outputs.save("data", "macros.tex", macros)
         usual = [latex.macro(self._prefix, name) for name, _ in texts]

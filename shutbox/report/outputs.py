@@ -52,3 +52,15 @@ def _json(path: Path) -> Values:
     with suppress(OSError, ValueError, TypeError):
         return dict(json.loads(path.read_bytes()))
     return {}
+
+
+def macro_texts(contents: Values) -> list[tuple[str, str]]:
+    """The name and the text of each macro of a notebook. Of two alike, the later keeps its name."""
+    figures, results = contents["figures"].items(), contents.get("numbers", {})
+    texts = [(f"{name} short caption", it["short"]) for name, it in figures if "short" in it]
+    texts += [*contents.get("words", {}).items(), *((n, it["text"]) for n, it in results.items())]
+    texts += [
+        ("rules", contents["rules"]),
+        *((n, it["text"]) for n, it in contents["headlines"].items()),
+    ]
+    return texts + [(f"{name} caption", it["caption"]) for name, it in figures]

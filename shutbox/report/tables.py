@@ -1,7 +1,7 @@
 """A table as files that paste into a write-up. Text always stays text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from numbers import Integral, Real
 from typing import Any
@@ -35,12 +35,17 @@ class Export:
             texts[place] = [_text(value, form, head) for value in column.tolist()]
         self.text = pd.DataFrame(texts, dtype=object).set_axis(self.heads, axis=1)
 
-    def files(self, caption: str, labels: list[str]) -> dict[str, str]:
-        """CSV at full precision, and rounded Markdown and LaTeX."""
+    def files(
+        self, caption: str, labels: list[str], unprinted: Collection[str] = ()
+    ) -> dict[str, str]:
+        """CSV at full precision, and rounded Markdown; and LaTeX, without the `unprinted`."""
+        kept = [place for place, head in enumerate(self.heads) if head not in unprinted]
         return {
             "csv": self.csv(),
             "md": f"{self.markdown()}\n\n{markdown(caption)}\n",
-            "tex": latex.table(self.text, self.right, caption, labels),
+            "tex": latex.table(
+                self.text.iloc[:, kept], [self.right[n] for n in kept], caption, labels
+            ),
         }
 
     def markdown(self, rows: int | None = None) -> str:

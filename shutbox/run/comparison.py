@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..analysis.frames import highest, method
 from ..report import latex
-from ..report.outputs import contents_of
+from ..report.outputs import contents_of, macro_texts
 from ..report.tables import Export
 from ..report.values import EXPORT, RULE_FIELDS, Values, shown, slug, value_of
 from ..support.files import write
@@ -68,11 +68,14 @@ def write_comparison(points: list[Point], folder: Folder) -> pd.DataFrame:
         _write_figure(part, swept, title, options, [folder.stage / place for place in places])
         figures.append({"file": file, "title": title, "caption": words})
         macros.append((("sweep", latex.prefix(notebook), name, "caption"), words))
+        short = words.removesuffix(setting)
+        macros.append((("sweep", latex.prefix(notebook), name, "short caption"), short))
     if parts and not figures:  # an article may include sweep.pdf, so there is always one
         title = f"{parts[0]['label'].iloc[0]}, by {by}"
         _write_figure(parts[0], swept, title, options, [folder.stage / "sweep"])
 
     write(folder.stage / "macros.tex", latex.macros(macros))
+    write(folder.stage / "macros.md", latex.listing(macros))
     page = {"title": f"Headline results by {by}", "caption": caption, "table": table}
     page |= {"figures": figures, "constant": constant, "formats": options["formats"]}
     html = site.render("sweep.html", points=points, rules=rules, **page)
@@ -88,12 +91,11 @@ def _gather(done: dict[str, Point], plan: Plan, out: Path) -> tuple[pd.DataFrame
             continue
         if report["clauses"] not in rules[point]:
             rules[point].append(report["clauses"])
-        macros.append(((point, latex.prefix(notebook), "rules"), report["rules"]))
+        macros += [((point, latex.prefix(notebook), n), text) for n, text in macro_texts(report)]
         for name, entry in report["headlines"].items():
             value, low, high = (report["results"].get(name + end) for end in ("", "_low", "_high"))
             words = entry["label"], entry["text"], entry["percent"]
             rows.append((point, notebook, name, value, low, high, low is None, *words))
-            macros.append(((point, latex.prefix(notebook), name), entry["text"]))
     numbers = ["value", "low", "high"]
     columns = ["point", "notebook", "result", *numbers, "exact", "label", "text", "percent"]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, float)), rules, macros
@@ -151,7 +153,7 @@ def _write_figure(
     from matplotlib.figure import Figure
 
     from .. import plot
-    from ..plot.marks import size
+    from ..plot.marks import size, zoom
     from ..report import images
 
     (first, *second), about, data = swept.columns, part.iloc[0], part.reindex(swept.index)
@@ -161,7 +163,9 @@ def _write_figure(
         data["hue"] = f"{titled(second[0])} " + swept[second[0]].str.replace("_", " ")
     dotted = len(data) > MOST_BARS and data["x"].str.fullmatch(r"\d+").all()
     with matplotlib.style.context(["default", plot.look(options["style"])]):
-        figure = Figure(size(26 if dotted else 2.3 * len(data) + 6), layout="constrained")
+        figure = Figure(
+            size(zoom() * (26 if dotted else 2.3 * len(data) + 6)), layout="constrained"
+        )
         ax = figure.subplots()
         if dotted:
             data["x"] = data["x"].astype(float)

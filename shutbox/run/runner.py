@@ -14,7 +14,9 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..report import latex
 from ..report.notebook_file import Notebook, load
+from ..report.outputs import contents_of, macro_texts
 from ..report.parameters import Parameters
 from ..report.values import FORMAT, Values
 from ..support.files import write, write_json
@@ -114,7 +116,9 @@ class Runner:
 
         names = [notebook.name for notebook in plan.notebooks]
         own_pages = [f for name in names for f in (f"notebooks/{name}.ipynb", f"{name}.html")]
-        folder.check_free([*own_pages, *plan.inputs, "index.html", "run.json", "macros.tex"])
+        folder.check_free(
+            [*own_pages, *plan.inputs, "index.html", "run.json", "macros.tex", "macros.md"]
+        )
         with folder.claimed(kernels.check):
             for place, file in plan.inputs.items():
                 needed_files.copy(file.expanduser(), folder.stage / place)
@@ -222,4 +226,9 @@ def _stage_record(
     write_json(folder.stage / "run.json", record)
     macros = [home / "data" / name / "macros.tex" for name, home in homes.items()]
     write(folder.stage / "macros.tex", b"".join(f.read_bytes() for f in macros if f.exists()))
+    reports = {name: report for name, home in homes.items() if (report := contents_of(home, name))}
+    texts = [
+        ((latex.prefix(n), m), text) for n, it in reports.items() for m, text in macro_texts(it)
+    ]
+    write(folder.stage / "macros.md", latex.listing(texts))
     return homes

@@ -200,7 +200,7 @@ def test_the_sheet_shows_what_its_words_say_and_achieve(rules, objective, senten
     assert (
         "An example" in texts and "dark" not in texts and " ".join(steps[-1].split()[:4]) in texts
     )
-    assert ("throws of 55)" in texts) == (rules.dice.sides == 10)
+    assert ("throws of 55." in texts) == (rules.dice.sides == 10)
 
 
 def drawn(*sheet):

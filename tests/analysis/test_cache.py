@@ -50,6 +50,7 @@ def test_an_edited_engine_neither_reads_nor_spoils_the_answers_of_another(cache,
     assert answers(ask) == ["0.167", "0.167"] and len(list(cache.iterdir())) == 2
 
 
+@pytest.mark.slow
 def test_a_damaged_font_is_made_again(cache):
     code = """
 import sys
@@ -65,6 +66,7 @@ sys.stdout.buffer.write(images.render(figure, ["pdf"], 50)["pdf"])
     assert fonts and all(len(path.read_bytes()) == len(was) for path, was in fonts.items())
 
 
+@pytest.mark.slow
 def test_a_relative_cache_lies_where_the_command_was_typed(tmp_path):
     (tmp_path / "home").mkdir()
     code = "import shutbox.analysis.boxes as b\nb.wins(b.Rules(3))"

@@ -10,7 +10,7 @@ import brute
 import matplotlib.style
 import pandas as pd
 import pytest
-from conftest import snapshot
+from conftest import quick_and_slow, snapshot
 from reader import Reader, layout_faults
 
 from shutbox import Dice, Rules, best_advice, evaluate, flip, match, series, solve, survey, winnable
@@ -170,6 +170,14 @@ def test_the_layout_check_can_fail():
     for x, words in (5, "one"), (5.5, "two"), (43, "over the edge"):
         draw.write(ax, x, 5, words)
     assert layout_faults(figure) == ["'over the edge' is cut off", "'one' overlaps 'two'"]
+    figure, ax = draw.canvas()
+    ax.bar([0], [1]), ax.plot([2], [2], "o"), ax.set_axis_off()
+    ax.text(0, 0.5, "a", size=6.9), ax.text(2, 2, "b", ha="center", va="center")
+    assert layout_faults(figure) == [
+        "'a' is too small",
+        "'a' overlaps a bar",
+        "'b' overlaps a marker",
+    ]
 
 
 @slow
@@ -221,7 +229,7 @@ def test_later_cells_read_no_variable_of_the_parameters_cell(name):
     assert "report" in used and used.isdisjoint([*notebook.defaults, "rules"])
 
 
-@pytest.mark.parametrize("name", [*EXPECTED, "flip_game"])
+@pytest.mark.parametrize("name", quick_and_slow([*EXPECTED, "flip_game"], 1))
 def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
     """Each cell on the reader's rules needs only the report, the imports and the functions."""
     reader = Reader(name, games=50, tiles=4, cards=4, formats="svg", flip_dice="2d2")
@@ -245,6 +253,7 @@ def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
     assert len(places) > 4 and reader.results == results
 
 
+@pytest.mark.slow
 def test_a_designed_box_is_named_in_the_answer_with_what_its_sheet_wins():
     reader = Reader("house_rules", wanted_chance="1 in 3", player="highest", move="sum")
     answer = reader.run(0, 1, 2)

@@ -6,7 +6,6 @@ So a result that stays put when a term changes must say what it is for, or not d
 import re
 
 import pytest
-from conftest import quick_and_slow
 from reader import Reader
 
 BASE = {"tiles": 5, "cards": 5, "flip_dice": "2d3", "games": 60, "formats": "svg"}
@@ -47,7 +46,8 @@ def recorded(name, **parameters):
     return {name: (round(reader.results[name], 11), label) for name, label in labels.items()}
 
 
-@pytest.mark.parametrize("case", quick_and_slow(CASES, 1), ids=str)
+@pytest.mark.slow
+@pytest.mark.parametrize("case", CASES, ids=str)
 def test_a_result_that_stays_put_says_what_it_is_for(case, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name, change, unaffected = case

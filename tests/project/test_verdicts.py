@@ -169,6 +169,7 @@ def test_the_face_that_is_off_is_named_by_the_logs_own_header():
     assert bias.oddest(log, {"Die 1": tests["Die 1"]}).startswith("No die")
 
 
+@pytest.mark.slow
 def test_the_longest_evening_is_as_the_docs_say_and_nothing_long_is_added_unasked():
     assert series(Rules(), ["highest", "random"], rounds=900).shares[0] == pytest.approx(1)
     with pytest.raises(ValueError, match="too large"):

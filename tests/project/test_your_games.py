@@ -9,6 +9,7 @@ from conftest import CLEAN, snapshot
 from reader import Reader
 
 
+@pytest.mark.slow
 def test_the_whole_job_from_a_relative_path_and_again_from_its_record(cli, saved, tmp_path):
     name = r"=<b>$x$_&#1 \(y\) σ"
     path = saved(CLEAN.replace("Zoë", name), "my class.csv")

@@ -13,18 +13,21 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from conftest import ROOT, snapshot, write_notebook
-from reader import layout_faults
+from reader import Reader, layout_faults
 from shutbox.words import summed
 
 from shutbox import Rules, plot, solve, survey
 from shutbox.report import fonts, images, latex
 from shutbox.report.notebook import Report
+from shutbox.report.outputs import contents_of
 from shutbox.report.tables import Export
 
 NASTY = ["=1+1", "50% & $5 #1 a_b {x} ~^\\", "<i>|*x*</i>", "[1]", '≥ σ "hi" --x-- `a`', "Ж 中 ą"]
-PREAMBLE = r"\documentclass{article}\usepackage{array,booktabs,longtable,graphicx}"
+PREAMBLE = r"{article}\usepackage{array,booktabs,graphicx}"
 missing = [tool for tool in ("pdflatex", "pdftotext", "pandoc") if not shutil.which(tool)]
-typeset = pytest.mark.skipif(bool(missing) and not os.environ.get("CI"), reason=f"needs {missing}")
+typeset = pytest.mark.skipif(
+    bool(missing) and not os.environ.get("CI"), reason=f"needs {' and '.join(missing)}"
+)
 
 
 def nasty_table():
@@ -49,8 +52,12 @@ def pandoc(folder, *options):
     return subprocess.check_output([*command, *options], cwd=folder, text=True)
 
 
-def article(folder, body, preamble=""):
-    text = rf"{PREAMBLE}{preamble}\begin{{document}}" + f"\n{body}\n" + r"\end{document}"
+def article(folder, body, preamble="", options=""):
+    text = (
+        rf"\documentclass[{options}]{PREAMBLE}{preamble}\begin{{document}}"
+        + f"\n{body}\n"
+        + r"\end{document}"
+    )
     (folder / "article.tex").write_text(text, encoding="utf-8")
 
 
@@ -157,7 +164,7 @@ def test_every_table_figure_and_macro_builds(tmp_path):
         lines += [
             rf"{{\raggedright {name}\par}}" for name in re.findall(r"(?m)^\\def(\\\w+)", text)
         ]
-        tables += text.count(r"\bottomrule")
+        tables += text.count("\n\\bottomrule")
         assert not re.search(r"\\(tiny|scriptsize)", text)
     for path in sorted(tmp_path.glob("figures/*/*.pdf")):
         lines.append(
@@ -168,6 +175,55 @@ def test_every_table_figure_and_macro_builds(tmp_path):
     assert words and "Overfull \\hbox" not in log and "multiply" not in log
     page = pandoc(tmp_path, "-t", "html", "--wrap=none")
     assert page.count("<table") == page.count("<thead") == tables and "unexpanded" not in page
+
+
+@pytest.mark.slow
+@typeset
+@pytest.mark.parametrize(
+    "box",
+    [
+        {"tiles": 10},
+        {"preset": "thai", "players": 8},
+        {"tiles": 4, "back_row": True, "objective": "digits", "dice": "3d4"},
+    ],
+    ids=str,
+)
+def test_every_table_and_figure_goes_into_a_paper_with_two_columns(box, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number in "12345678":
+        reader = Reader(number, style="paper", formats="pdf", games=200, **box)
+        with plt.style.context("default"):
+            reader.run()
+        assert not reader.faults  # which include any text under 7 points
+    tables = [path.relative_to(tmp_path) for path in sorted(tmp_path.glob("runs/*/*/data/*/*.tex"))]
+    inputs = [rf"\input{{{path.as_posix()}}}" for path in tables if path.stem != "macros"]
+    for options in "a4paper,twocolumn", "":
+        article(tmp_path, "Text.\n\n".join(inputs), options=options)
+        log, words = pdflatex(tmp_path)
+        assert len(inputs) > 40 and words and not re.search("Overfull|too large", log), log[-3000:]
+        assert "Continued" in words and "To make the sheet" not in words
+
+
+@pytest.mark.parametrize("folder", sorted(ROOT.glob("data/*")), ids=lambda folder: folder.name)
+def test_every_recorded_result_has_a_macro_and_every_figure_a_short_caption(folder):
+    macros = dict(
+        re.findall(r"(?m)^\\def(\\\w+)\{(.*)\}$", (folder / "macros.tex").read_text("utf-8"))
+    )
+    contents, prefix = contents_of(ROOT, folder.name), latex.prefix(folder.name)
+    for name, value in contents["results"].items():
+        text = macros[latex.macro(prefix, name)]
+        digits = re.match(r"[-+]?[\d,]+(?:\.(\d+))?", text)
+        shown = float(digits[0].replace(",", "")) / (100 if "%" in text else 1)
+        assert abs(shown - value) <= 0.51 * 10.0 ** -(len(digits[1] or "") + 2 * ("%" in text)), (
+            name
+        )
+    for name, figure in contents["figures"].items():
+        short = macros[latex.macro(prefix, name, "short caption")]
+        assert macros[latex.macro(prefix, name, "caption")].startswith(short)
+        assert (
+            not short.endswith(f"Rules: {contents['rules']}.")
+            and figure["title"] in figure["short"]
+        )
 
 
 @pytest.mark.slow
@@ -185,6 +241,10 @@ def test_the_example_article_builds_to_pdf_and_to_word(cli, tmp_path):
         body = word.read("word/document.xml").decode()
         assert sum(name.startswith("word/media/") for name in word.namelist()) == 2
     assert body.count("<w:tbl>") == 2 and "[tab:" not in body
+    assert "Shut the highest tile" in " ".join(words.split()) and "Fewest tiles" in body
+    assert "| `\\sbTilesNineStrategiesWinWorst` | 0.91% |" in (folder / "macros.md").read_text(
+        "utf-8"
+    )
     for tiles in 9, 10, 12:
         chance = f"{solve(Rules(tiles)).value:.2%}"
         assert words.count(chance) > 1 and body.count(chance) > 1

@@ -70,6 +70,7 @@ def short(errors):
     return errors and all(error.count("\n") < 2 for error in errors)
 
 
+@pytest.mark.slow
 def test_own_cells_change_nothing_and_a_failed_set_up_saves_nothing(lab):
     notebook = lab("03_strategies")
     clean, saved = notebook.run_all("tiles = 5"), notebook.saved
@@ -93,6 +94,7 @@ def test_own_cells_change_nothing_and_a_failed_set_up_saves_nothing(lab):
         assert short(errors) and words in errors[0] and "board (" in errors[0]
 
 
+@pytest.mark.slow
 def test_a_faulty_log_saves_nothing_and_a_corrected_one_leaves_nothing_stale(lab, tmp_path):
     notebook, log = lab("08_your_games"), tmp_path / "typo.csv"
     notebook.run_all("")
@@ -120,6 +122,7 @@ def test_part_of_a_pass_loses_nothing_and_a_caption_names_its_rules(lab):
     assert "Rules: tiles 1 to 5" in notebook.run("tiles = 6", cells[3])[1]
 
 
+@pytest.mark.slow
 def test_notebooks_that_a_notebook_runs_keep_their_own_names(lab, tmp_path):
     paths = [str(notebook.path) for notebook in catalogue.find(["1", "2"])]
     cell = f"""import os, papermill, sys
@@ -139,6 +142,7 @@ def test_two_versions_of_a_seat_get_two_folders(tmp_path, monkeypatch):
     assert first == third != second
 
 
+@pytest.mark.slow
 def test_a_duplicate_has_files_of_its_own_and_a_variable_cannot_mislabel_them(lab, tmp_path):
     original, small = lab("04_flip_game"), "cards, flip_dice = 4, '2d2'"
     original.run_all(small)

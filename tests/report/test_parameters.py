@@ -156,6 +156,7 @@ def test_what_is_typed_now_wins_over_what_a_record_worked_out(typed, recorded, e
     assert {name: parameters[name] for name in expected} == expected
 
 
+@pytest.mark.slow
 def test_seats_set_the_players_of_every_notebook_and_record(cli, tmp_path):
     given = ["-p", "tiles", 4, "-p", "seats", "win,random", "-p", "formats", "svg"]
     assert cli("run", 6, 7, *given)[0] == 0
@@ -172,6 +173,7 @@ def test_seats_are_a_list():
         read("seats", {"Ann": "win", "Bo": "random", "Cy": "sum"})
 
 
+@pytest.mark.slow
 def test_a_sweep_ends_every_evening_by_what_it_sweeps_and_labels_all_truly(cli, tmp_path):
     given = ["-p", "tiles", 6, "-p", "seats", "highest,random", "-p", "formats", "svg"]
     code, out, _ = cli("sweep", 7, "--over", "out_at", 30, 45, *given, "--out", "S")

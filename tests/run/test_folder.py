@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, quick_and_slow, snapshot
+from conftest import COMMAND, snapshot
 
 from shutbox.run import folder
 
@@ -73,7 +73,8 @@ def test_a_failure_keeps_the_earlier_results_and_the_failed_notebook(
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", quick_and_slow(["SIGKILL", "SIGINT", "SIGTERM"], 1))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT", "SIGTERM"])
 def test_a_stopped_run_keeps_the_earlier_results_and_leaves_no_kernel(cli, mine, tmp_path, name):
     cli("run", mine, "--out", "out")
     before, pid = snapshot(tmp_path / "out"), tmp_path / "pid"

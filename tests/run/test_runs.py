@@ -120,6 +120,7 @@ def test_kernels_also_start_without_forking(cli, mine, monkeypatch):
     assert "kernel died" in cli("run", mine, "-p", "mode", "crash", "--out", "out")[2]
 
 
+@pytest.mark.slow
 def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_path):
     text = (notebook_file.HOME / "01_dice.ipynb").read_text(encoding="utf-8")
     own = "def top_face(throw):\\n    return [max(throw)]\\nmove = top_face"
