@@ -1,9 +1,13 @@
 """The pages of a run and of a sweep, in a real browser: offline, at 390 px, and by keyboard."""
 
 import base64
+import json
 import os
 import shlex
 import shutil
+import subprocess
+import sys
+import time
 from importlib.util import find_spec
 
 import nbformat
@@ -185,6 +189,62 @@ def test_the_dice_stay_where_they_are_and_a_slip_loses_no_throw(page, tmp_path, 
     assert open_tiles(page) == "1 2 3 4 5 6 7"
 
 
+def test_the_dice_stay_where_they_are_when_one_die_is_offered(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules()))
+    place = page.locator("#die-1-1").bounding_box()
+    for name in "tile-9", "tile-8", "tile-7", "count-1", "count-2":
+        tap(page, name)
+        assert page.locator("#die-1-1").bounding_box() == place
+
+
+@pytest.fixture
+def lab(site, tmp_path):
+    """The address of a JupyterLab that serves the site, with settings of its own."""
+    homes = {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, cwd=site, env=os.environ | homes) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not list(tmp_path.glob("jpserver-*-open.html")):
+                assert server.poll() is None and time.monotonic() < deadline
+                time.sleep(0.2)
+            about = json.loads(next(tmp_path.glob("jpserver-*.json")).read_bytes())
+            yield f"{about['url']}lab?token={about['token']}"
+        finally:
+            server.terminate()
+
+
+def test_the_pages_in_jupyterlabs_viewer(lab, page):
+    def trusted(file):
+        page.evaluate(
+            "path => jupyterapp.commands.execute('docmanager:open', {path}).then(() => {})", file
+        )
+        page.locator(".jp-HTMLViewer:visible iframe[src^='blob:']").wait_for()
+        page.locator(":text-is('Trust HTML'):visible").click()
+        return page.frame_locator(".jp-HTMLViewer:visible iframe")
+
+    page.context.set_offline(False)
+    page.set_viewport_size({"width": 1200, "height": 900})
+    page.goto(lab)
+    page.wait_for_selector(".jp-Launcher", timeout=120_000)
+    game = trusted("what-to-shut.html")
+    for target in "#die-1-4", "#die-2-5", "#moves .best":
+        game.locator(target).click()
+    game.locator("#tile-9[aria-pressed=false]").wait_for()
+
+    notebook = trusted("03_strategies.html")  # a new tab, and so a step in JupyterLab's history
+    notebook.locator(".output img[role=button]").first.click()
+    notebook.locator("dialog").get_by_text("Close").click()
+    notebook.locator("dialog").wait_for(state="hidden")
+
+    page.get_by_role("tab", name="what-to-shut.html").click()
+    game.locator("#undo").click()
+    game.locator("[data-state=choosing] #tile-9[aria-pressed=true]").wait_for()
+
+
 def test_back_after_undo_goes_further_back(page, tmp_path):
     page.goto(look_up(tmp_path, Rules()))
     tap(page, "tile-9", "tile-8", "tile-7", "undo", "undo")
@@ -200,7 +260,12 @@ def test_a_run_about_scores_coaches_for_them_and_can_switch(cli, page, tmp_path)
     assert "average a count score" in page.inner_text("#state")
     page.tap("text=Play to shut the box instead")
     page.wait_for_selector("#state:has-text('you win')")
-    assert open_tiles(page) == "1 2 3"
+    assert open_tiles(page) == "1 2 3" and page.url.endswith("#open=1,2,3&dice=1")
+    tap(page, "tile-3")
+    page.reload()
+    tap(page, "undo", "undo")
+    assert open_tiles(page) == "1 2 3 4" and "you win" in page.inner_text("#state")
+    assert page.is_disabled("#undo")
 
 
 @pytest.mark.skipif(not FIREFOX and not os.environ.get("CI"), reason="needs Firefox")

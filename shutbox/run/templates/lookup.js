@@ -7,6 +7,8 @@ const $ = (id) => document.getElementById(id);
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
 const ACROSS = 10; // tiles that fit a phone
 const DOUBLE_TAP = { milliseconds: 600, pixels: 30 };
+const FRAMED = self !== top; // then Back belongs to the page around this one
+const CARRIED = "&carried"; // marks a step taken on the other aim's page, which Back would return to
 const tiles = box.rows.flat().sort((a, b) => parseInt(a[0]) - parseInt(b[0]));
 
 const namesOf = (bits) => tiles.filter(([, bit]) => bit & bits).map(([name]) => name);
@@ -50,11 +52,16 @@ function judge({ board, count, faces }) {
   return { state: lefts.length ? "choosing" : "lost", lefts, thrown: thrown.join("+") };
 }
 
+// The whole URL is given: JupyterLab shows the page from a blob: address, where a relative one throws.
+function record(how, earlier, position) {
+  history[how](earlier, "", location.href.split("#")[0] + addressOf(position));
+}
+
 // Every tap is a step for Undo, and every new board is one for Back.
 function go(from, to) {
   if (addressOf(to) === addressOf(from)) return;
   const earlier = [...(history.state ?? []).slice(-500), addressOf(from)];
-  history[to.board === from.board ? "replaceState" : "pushState"](earlier, "", addressOf(to));
+  record(FRAMED || to.board === from.board ? "replaceState" : "pushState", earlier, to);
   draw();
 }
 
@@ -63,10 +70,22 @@ let goingBack = false;
 function undo() {
   if (goingBack) return;
   const earlier = [...history.state], address = earlier.pop();
-  goingBack = positionOf(address).board !== positionOf(location.hash).board;
+  goingBack = !FRAMED && !address.endsWith(CARRIED) && positionOf(address).board !== positionOf(location.hash).board;
   if (goingBack) return history.back();
-  history.replaceState(earlier, "", address);
+  record("replaceState", earlier, positionOf(address));
   draw();
+}
+
+// The other aim has a page and a history of its own, so the link to it carries the steps for Undo.
+function withSteps() {
+  const steps = (history.state ?? []).map((address) => `&undo=${encodeURIComponent(address)}`);
+  return location.hash + steps.join("");
+}
+
+function takeSteps() {
+  const now = positionOf(location.hash), steps = new URLSearchParams(location.hash.slice(1)).getAll("undo");
+  const earlier = steps.map(positionOf).filter(Boolean).map((step) => addressOf(step) + CARRIED);
+  if (now && steps.length) record("replaceState", earlier, now);
 }
 
 // Playing a move changes what lies under the finger, so a second tap in the same place is dropped.
@@ -191,7 +210,7 @@ function draw() {
   drawTiles(now, verdict);
   if (verdict.state !== "won") drawThrow(now);
   if (verdict.state === "choosing") drawMoves(now, verdict.lefts);
-  for (const link of document.querySelectorAll("a.aim")) link.hash = location.hash;
+  for (const link of document.querySelectorAll("a.aim")) link.hash = withSteps();
   $("undo").disabled = !history.state?.length;
   $("again").onclick = () => go(now, fresh(box.start));
   if (focused) ($(focused) && !$(focused).disabled ? $(focused) : $("throw").querySelector("button") ?? $("again")).focus({ preventScroll: true });
@@ -202,4 +221,5 @@ addEventListener("popstate", () => {
   goingBack = false;
   draw();
 });
+takeSteps();
 draw();
