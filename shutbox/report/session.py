@@ -86,9 +86,11 @@ class Session:
     def file(self) -> Path | None:
         """The notebook's own file, if Jupyter has named it."""
         named = os.environ.get("JPY_SESSION_NAME", "")
-        with suppress(KeyError, ValueError, psutil.Error):
-            starter = psutil.Process(int(os.environ["JPY_PARENT_PID"]))
-            if starter.environ().get("JPY_SESSION_NAME") == named:
+        with suppress(KeyError, StopIteration, psutil.Error):
+            mark = os.environ["JPY_PARENT_PID"]  # on Windows a handle, and not a process id
+            above = (parent.environ() for parent in psutil.Process().parents())
+            starter = next(each for each in above if each.get("JPY_PARENT_PID") != mark)
+            if starter.get("JPY_SESSION_NAME") == named:
                 return None  # it is the name of a notebook that started this one
         path = Path(Path(named).name)
         return path if path.suffix == ".ipynb" and path.is_file() else None
