@@ -10,7 +10,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count, permutations
 from pathlib import Path, PurePosixPath
@@ -35,9 +35,18 @@ class Folder:
         """The files that shutbox wrote, with their checksums."""
         return _read_listing(self._manifest)
 
-    def check_free(self, names: Iterable[str]) -> None:
+    def _respelled(self, files: dict[str, str], names: Iterable[str]) -> dict[str, str]:
+        """Where case is ignored, list games.csv as Games.csv if that is among the new `names`."""
+        alike = {name.casefold(): name for name in names}
+        for old, new in [(old, alike.get(old.casefold(), old)) for old in files]:
+            with suppress(OSError):
+                if os.path.samestat((self.path / old).lstat(), (self.path / new).lstat()):
+                    files[new] = files.pop(old)
+        return files
+
+    def check_free(self, names: Collection[str]) -> None:
         """Raise if a file of the user's is in the way of one of these."""
-        ours, names = self.written | _read_listing(self._journal), list(names)
+        ours = self._respelled(self.written | _read_listing(self._journal), names)
         for old, new in permutations(KINDS):
             if old in ours and new in names:
                 raise ValueError(
@@ -83,7 +92,7 @@ class Folder:
         staged = {path.relative_to(self.stage).as_posix(): _checksum(path) for path in files}
         self.check_free(staged)
         kept = {name: checksum for name, checksum in self.written.items() if keep(name)}
-        listing = dict(sorted((kept | staged).items()))
+        listing = dict(sorted((self._respelled(kept, staged) | staged).items()))
         write_json(self._journal, {"format": FORMAT, "files": listing})
         try:
             self._complete()
@@ -94,7 +103,7 @@ class Folder:
     def _complete(self) -> None:
         if not self._journal.exists():
             return
-        old, new = self.written, _read_listing(self._journal)
+        old = self._respelled(self.written, new := _read_listing(self._journal))
         going = [name for name in old if name not in new]
         coming = [name for name in new if (self.stage / name).exists()]
         there = {name: self.path / name for name in going + coming if (self.path / name).is_file()}
