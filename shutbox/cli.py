@@ -139,8 +139,8 @@ def _sweep(args: argparse.Namespace) -> int:
     points = sweep.plan_points(notebooks, typed, recorded, args.over)
     plan = next(point.plan for point in points if point.plan)
     held = {name: value for name, value in plan.changed.items() if name not in names}
-    name = slug({"sweep": "-".join(names)})
-    out = args.out or Path("runs", f"{name}_{slug(held)}" if held else name)
+    name = "-".join(names) + (f"_{slug(held)}" if held else "")
+    out = args.out or Path("runs", slug({"sweep": name}))
     table = sweep.sweep(points, out)
     if len(table):
         print(table.to_string(index=False))
@@ -240,7 +240,9 @@ def _copy(args: argparse.Namespace) -> int:
     args.folder.mkdir(parents=True, exist_ok=True)
     for target, content in copies.items():
         target.write_bytes(content)
-    folder = shlex.quote(os.path.join(".", args.folder))  # or "dice" would be a notebook's name
+    path = os.path.join(".", args.folder).replace(os.sep, "/")  # or "dice" would name a notebook
+    inert = os.sep != "/" or set('"$`\\!').isdisjoint(path)  # in double quotes, which cmd.exe needs
+    folder = f'"{path}"' if inert and shlex.quote(path) != path else shlex.quote(path)
     print(f"Copied {len(copies)} notebooks. Edit them with: jupyter lab {folder}")
     print(f"Run your copies with: shutbox run {folder}")
     return 0
@@ -273,6 +275,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     handlers = {"run": _run, "list": _list, "sweep": _sweep, "play": _play, "copy": _copy}
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115  (it was closed: 2>&-)
+    if hasattr(sys.stdout, "reconfigure"):  # on Windows, redirected output is not UTF-8
+        sys.stdout.reconfigure(errors="backslashreplace")
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if command not in handlers:

@@ -224,4 +224,4 @@ def command(start: str, rules: Rules, objective: str = "win") -> str:
     usual, words = typed(Rules()) | {"objective": "win"}, start.split()
     for name, value in (typed(rules) | {"objective": objective}).items():
         words += ["-p", name, shown(value)] if value != usual[name] else []
-    return shlex.join(words)
+    return " ".join(w if shlex.quote(w) == w else f'"{w}"' for w in words)  # cmd.exe keeps '...'

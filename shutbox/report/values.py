@@ -304,6 +304,6 @@ def slug(changed: Mapping[str, Any]) -> str:
     safe = re.sub(r"[^a-z0-9_,-]+", "-", name.lower()).strip("-")
     files = [value for value in changed.values() if isinstance(value, Path)]
     name += "".join(f"\0{file.parent.as_posix()}" for file in files if file.parent != Path())
-    if safe != name or len(safe) > 80:
-        safe = f"{safe[:70]}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+    if safe != name or len(safe) > 48:  # a sweep nests two, and Windows allows a path 260
+        safe = f"{safe[:39]}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
     return safe or "default"
