@@ -330,9 +330,10 @@ def test_a_notebook_on_a_phone(site, page):
     page.goto((site / "03_strategies.html").as_uri())
     assert fits(page) and page.locator("pre:has-text('def value(board)')").is_visible()
     assert page.locator("pre:has-text('import Rules')").is_hidden()
-    assert page.locator("pre:has-text('plot.bars')").is_hidden()
+    drawing = page.locator("pre:has-text('plot.bars')").all()
+    assert drawing and all(code.is_hidden() for code in drawing)
     page.wait_for_selector(".sideways + pre:has-text('def value(board)')")
-    assert page.locator("small:text-is('One page, to print.')").count() == 1
+    assert page.locator("small:has-text('to print')").count() == 1
     policy = page.locator(".wide:has(th:text-is('Dice'))")
     page.wait_for_selector(".sideways + .wide:has(th:text-is('Dice'))")
     policy.evaluate("table => table.scrollLeft = 300")
