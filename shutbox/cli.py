@@ -139,8 +139,11 @@ def _sweep(args: argparse.Namespace) -> int:
     points = sweep.plan_points(notebooks, typed, recorded, args.over)
     plan = next(point.plan for point in points if point.plan)
     held = {name: value for name, value in plan.changed.items() if name not in names}
-    name = "-".join(names) + (f"_{slug(held)}" if held else "")
-    out = args.out or Path("runs", slug({"sweep": name}))
+    name = slug({"sweep": "-".join(names)}) + (f"_{slug(held)}" if held else "")
+    # A sweep nests its runs, and Windows allows a path 260 characters. A folder in use is kept.
+    if not Path("runs", name).is_dir():
+        name = slug({"sweep": name.removeprefix("sweep-")}, longest=48)
+    out = args.out or Path("runs", name)
     table = sweep.sweep(points, out)
     if len(table):
         print(table.to_string(index=False))

@@ -298,12 +298,13 @@ def shown(value: object) -> str:
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-def slug(changed: Mapping[str, Any]) -> str:
+def slug(changed: Mapping[str, Any], longest: int = 80) -> str:
     """A folder name for changed parameters, safe on any system and different for different ones."""
     name = "_".join(f"{name}-{shown(value)}" for name, value in sorted(changed.items()))
     safe = re.sub(r"[^a-z0-9_,-]+", "-", name.lower()).strip("-")
     files = [value for value in changed.values() if isinstance(value, Path)]
     name += "".join(f"\0{file.parent.as_posix()}" for file in files if file.parent != Path())
-    if safe != name or len(safe) > 48:  # a sweep nests two, and Windows allows a path 260
-        safe = f"{safe[:39]}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+    if safe != name or len(safe) > longest:
+        checksum = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+        safe = f"{safe[: longest - 10]}_{checksum}"
     return safe or "default"

@@ -106,6 +106,11 @@ def test_a_sweeps_folders_are_short(cli, tmp_path):
     over = ["--over", "first_parameter", "x" * 90 + "1", "x" * 90 + "2"]
     assert cli("sweep", "own.ipynb", *over, "-p", "held", "y" * 90)[0] == 0
     folders = [file.parent.relative_to(tmp_path) for file in tmp_path.rglob("run.json")]
-    assert len(folders) == 2 and all(len(str(folder)) <= 102 for folder in folders)
+    assert len(folders) == 2 and all(len(folder.parent.name) <= 48 for folder in folders)
+    assert all(len(folder.name) == 79 for folder in folders)  # as released: articles name them
+    released = Path("runs", f"sweep-first_parameter_{slug({'held': 'y' * 90})}")
+    folders[0].parent.rename(released)
+    assert cli("sweep", "own.ipynb", *over, "-p", "held", "y" * 90)[0] == 0
+    assert list(Path("runs").iterdir()) == [released]
     short = {"cards": 8, "flip_dice": "2d4", "games": 1000, "tiles": 6}
     assert slug(short) == "cards-8_flip_dice-2d4_games-1000_tiles-6"
