@@ -20,6 +20,7 @@ from .pieces import DIE, Box, dice, sheet, some_tiles, write
 from .style import RED, legible
 
 LETTERS = 92  # in a line
+PAGE = 63  # the height that fits A4 and Letter paper, where the width is 44
 LINE, TILE, INDENT = 1.3, 1.7, 1.5
 
 
@@ -180,8 +181,6 @@ class _Page:
         rows: list[Any] = openings.head(36).to_dict("records")
         out_of = openings.attrs.get("out_of", len(openings))  # more, if they come already cut short
         self.heading("On your first throw, shut these tiles")
-        if len(rows) < out_of:
-            self.text(f"These are the lowest {len(rows)} throws of {out_of}.")
         if not rows:
             return
         several = self.by_total and len(rows[0]["throw"]) > 1
@@ -192,8 +191,11 @@ class _Page:
         tiles_at = note_at + 1.25 * self.letter * max(map(len, notes)) + 0.3
         widest = max(len(row["move"]) * TILE or 4.5 for row in rows)
         across = max(1, int((WIDTH + 1) // (tiles_at + widest + 1.8)))
+        rows = rows[: across * max(4, int(PAGE * zoom() ** 2 - self.y - self.line) // 2)]
+        if len(rows) < out_of:
+            self.text(f"These are the lowest {len(rows)} throws of {out_of}.")
         down = -(-len(rows) // across)
-        for place, (row, note) in enumerate(zip(rows, notes, strict=True)):
+        for place, (row, note) in enumerate(zip(rows, notes, strict=False)):
             x, y = place // down * (WIDTH + 1) / across, self.y + 1 + place % down * 2
             dice(self.ax, x, y, row.get("faces", row["throw"]), self.rules.dice.sides)
             write(self.ax, x + note_at, y, note)
