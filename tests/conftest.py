@@ -129,3 +129,8 @@ def peak_memory(call):
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+def pytest_collection_modifyitems(items):
+    """Start the full run first, so that the other workers have tests to do meanwhile."""
+    items.sort(key=lambda item: "fresh" not in item.fixturenames)

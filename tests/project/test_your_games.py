@@ -39,6 +39,7 @@ def test_throws_alone_get_the_dice_section_alone(cli, saved, tmp_path):
     assert {p.stem for p in tmp_path.glob("A/figures/*/*.png")} == {"faces", "blank_log"}
 
 
+@pytest.mark.slow
 def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
     text = CLEAN.replace("die 1,die 2,shut", "Red,White,shut,Mood") + "小明,1,1,2,3\n"
     words = ["run", "8", "-p", "log", saved(text), "-p", "formats", "svg", "--out", "A"]

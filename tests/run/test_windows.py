@@ -18,6 +18,7 @@ from shutbox.report.values import slug
 from shutbox.run.folder import Folder
 
 
+@pytest.mark.slow
 def test_output_that_the_encoding_lacks_is_escaped(saved, tmp_path):
     log = saved(CLEAN.replace("shut\n", "shut,Uwagi ✓\n"))
     options = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "encoding": "cp1252"}
