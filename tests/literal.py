@@ -28,7 +28,7 @@ def merit(sentence, board, move):
         "If no more than N tiles are open, shut as many as you can.": lambda: (
             len(move) if len(board) <= first else 0
         ),
-        "Shut the highest open number on the box, if some move does.": lambda: (
+        "Shut the highest tile still open, if any move includes it.": lambda: (
             int(max(board)) in map(int, move)
         ),
         "Pick the move with the biggest tile in it.": lambda: int(max(move)),

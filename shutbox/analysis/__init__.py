@@ -1,4 +1,6 @@
-"""Questions whose answer is a tidy DataFrame, with a module for each subject.
+"""The notebooks' questions, with a module for each subject.
+
+Most functions answer with a tidy DataFrame, and the rest put a finding into words.
 
 A chance that may be sampled has the same columns either way, so a caller never branches on it:
 `value`, `low`, `high` and `exact`, and `chance`, which `words.percent` and a report can state.

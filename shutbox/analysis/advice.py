@@ -50,7 +50,7 @@ def best_advice(rules: Rules, objective: str = "win", sentences: int | None = No
         Where there is a choice of dice, one more sentence says how to choose.
 
     >>> best_advice(Rules(), sentences=1).steps[0]
-    'Shut the highest tile you can, and complete the move with the next highest, and so on.'
+    'Shut the highest tile you can, and complete the move with the highest tiles that fit.'
     """
     aim = Aim(objective)
     most = None if sentences is None else min(whole("sentences", sentences), search.DEPTH + 1)

@@ -84,7 +84,7 @@ class Aim:
             return "nothing"
         if self.to_win:
             return wins_in_games(gap, "fewer")
-        return f"{number(gap, digits=2)} more on the score of an average game"
+        return f"{number(gap, digits=2)} on the score of an average game"
 
     def headline(self, name: str, value: Any, who: str) -> tuple[Any, ...]:
         """The arguments of `report.headline`. A mean score gets a name of its own."""

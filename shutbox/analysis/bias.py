@@ -130,8 +130,8 @@ def oddest(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
     die = min(tests, key=lambda die: steady(tests[die].p_value))
     if steady(tests[die].p_value) >= 0.05:
         if die == TOTALS:
-            return "The totals stray no further than those of fair dice might"
-        return "No die strays further than a fair one might"
+            return "The totals look like those of fair dice"
+        return "The dice look fair"
     shares, fair = tests[die].counts / tests[die].counts.sum(), tests[die].expected
     face: Any = ((shares - fair) ** 2 / fair).round(12).idxmax()
     return (
@@ -179,14 +179,14 @@ def verdict(test: Fairness, short: bool = False) -> str:
         low, high = shares[shares["face"] == total][["low", "high"]].iloc[0]
         return (
             f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. The totals of fair "
-            f"dice stray this far {chance} of the time ({test.method} test). These throws "
-            f"cannot rule out dice that make {total} as seldom as {percent(low, 1)} or as often "
-            f"as {percent(high, 1)}, where fair is {percent(test.expected.max(), 1)}."
+            f"dice stray at least this far {chance} of the time ({test.method} test). These "
+            f"throws cannot rule out dice that make {total} as seldom as {percent(low, 1)} or as "
+            f"often as {percent(high, 1)}, where fair is {percent(test.expected.max(), 1)}."
         )
     return (
-        f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. A fair die strays this far "
-        f"{chance} of the time ({test.method} test). These throws cannot rule out a face that "
-        f"comes up as seldom as {percent(shares['low'].min(), 1)} or as often as "
+        f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. A fair die strays at "
+        f"least this far {chance} of the time ({test.method} test). These throws cannot rule out a "
+        f"face that comes up as seldom as {percent(shares['low'].min(), 1)} or as often as "
         f"{percent(shares['high'].max(), 1)}, where fair is {percent(1 / len(shares), 1)}."
     )
 

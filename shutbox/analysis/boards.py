@@ -13,11 +13,12 @@ from ..solvers.best import Solution
 from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
-from ..support.words import dice_count
+from ..support.words import dice_count, percent, spans
 from .advice import SENTENCES, best_advice
 from .aims import Aim
 from .caching import best_play, remembered
-from .frames import difference
+from .frames import difference, highest
+from .throws import opening_dice, openings
 
 
 def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
@@ -136,3 +137,36 @@ def dice_agreement(rules: Rules) -> tuple[int, int]:
     frame, policy = dice_choices(rules), Following(best_advice(rules, sentences=SENTENCES))
     rows = policy.dice(np.array([policy.table.mask(board) for board in frame["board"]]))
     return int((np.array(rules.dice_counts)[rows] == frame["dice"]).sum()), len(frame)
+
+
+def what_the_dice_do(rules: Rules) -> str:
+    """In Markdown: the likeliest total, how the risk grows, and when one die is better."""
+    dice, first, boards = opening_dice(rules), openings(rules), every_board(rules)
+    totals, top = highest(dice.totals()), percent(dice.totals().max(), 0)
+    who = "One die makes" if dice.count == 1 else f"{dice_count(dice.count)} make"
+    who = who.removeprefix("all ").capitalize()
+    if dice != rules.dice:
+        who = "Perfect play opens with one die, which makes"
+    often = f"**{spans(totals)}** equally often ({top} of throws each)"
+    if len(totals) == 1:
+        often = f"**{totals[0]}** most often ({top} of throws)"
+
+    ends, worst = first["probability"][first["moves"] == 0].sum(), boards["risk"].max()
+    risk = "Your first throw always has a move"
+    if ends:
+        risk = f"Even the first throw loses the game {percent(ends, 0)} of the time"
+    if difference(worst, ends) > 0:
+        among = "at worst" if boards.attrs["complete"] else "at worst in a sample of boards"
+        risk += f", {'and' if ends else 'but'} the danger grows as the tiles go down: {among}, "
+        risk += f"the next throw loses the game **{percent(worst, 0)}** of the time"
+    return f"{who} {often}. {risk}. {dice_advice(rules)}"
+
+
+def when_one_die_is_better(choices: pd.DataFrame) -> str:
+    """A title for the `dice_choices`."""
+    one, more = (choices["total"][choices["gain"] * sign > 0] for sign in (1, -1))
+    if one.empty or more.empty:
+        return f"Where there is a choice, one die is never {'better' if one.empty else 'worse'}"
+    if one.max() < more.min():
+        return f"One die is better once the open tiles total {one.max()} or less"
+    return f"One die can be better when the open tiles total {one.max()} or less"

@@ -57,6 +57,7 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     for name, box in boxes.items():
         full = big_boxes or Table(box).board_count <= limits.FOLLOWED_BOARDS
         changes = "; ".join(part for part in box.clauses() if part not in usual)
+        changes = f"only {changes}" if changes.startswith("tile ") else changes
         random = _random_wins(box) if full else np.nan
         score = least_score(box) if full or box == rules else np.nan
         rows.append((name, changes or "none", box == rules, wins(box), random, score))
@@ -127,6 +128,7 @@ def payouts(rules: Rules) -> tuple[float, float]:
     return fair, float(fair // unit * unit)
 
 
+@remembered
 def fewest_fails(rules: Rules) -> pd.DataFrame:
     """The positions in which no move with the fewest tiles is best."""
     best, rows = best_play(rules), []

@@ -47,7 +47,7 @@ def _row(base: Rules, dice: str, sizes: range) -> list[float]:
 def key_to(grid: pd.DataFrame) -> str:
     """For a caption: the signs that `words.odds` writes in this part of the `grid` of chances."""
     ends = {odds(chance)[-1] for chance in grid.to_numpy().ravel()}
-    signs = {"k": "A k is a thousand.", "M": "An M is a million.", "B": "A B is a billion."}
+    signs = {"k": "5k is 5,000.", "M": "5M is 5 million.", "B": "5B is 5 billion."}
     signs["–"] = "A dash is a box that the move rule does not fit, or that is too large."
     return " ".join(words for sign, words in signs.items() if sign in ends)
 

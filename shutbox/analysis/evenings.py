@@ -14,7 +14,7 @@ from ..solvers.series import Series, series, totals_after
 from ..solvers.strategies import Strategy, alike
 from ..support import limits
 from ..support.results import steady
-from ..support.words import counted, fixed, listed, markdown, percent, points, titled
+from ..support.words import counted, listed, markdown, percent, titled, wins_in_games
 from .advice import SENTENCES, best_advice
 from .aims import Aim
 from .caching import best_play, remembered, stored
@@ -136,9 +136,7 @@ def duel(night: OwnEvening, rival: str) -> OwnEvening:
 def _way(seat: Any) -> str:
     if callable(seat):
         return "is a function of your own"
-    return _WAYS.get(
-        "optimal" if seat == "win" else seat, f"plays for the lowest mean {seat} there is"
-    )
+    return _WAYS.get("optimal" if seat == "win" else seat, f"plays for the lowest mean {seat}")
 
 
 def seat_of(rules: Rules, seat: Any, scoring: str) -> tuple[str, Strategy]:
@@ -199,12 +197,14 @@ def _what_skill_is_worth(night: OwnEvening) -> str:
     except (limits.TooLarge, limits.DoesNotApply):
         return ""
     verdict = (
-        "The careful player usually wins" if random >= 0.6 else "Mostly it is luck that decides"
+        "A parent usually beats a child who moves at random"
+        if random >= 0.6
+        else "Mostly it is luck that decides"
     )
     return (
-        f"{verdict}. {titled(during(night))}, a parent who plays for the lowest mean score takes "
-        f"**{percent(random, 1)}** of the pots from a child who moves at random, and "
-        f"**{percent(simple, 1)}** from a rival who always shuts the highest tiles."
+        f"{verdict}. {titled(during(night))}, the best play for a low score wins "
+        f"**{percent(random, 1)}** of evenings against random moves, and "
+        f"**{percent(simple, 1)}** against a rival who always shuts the highest tiles."
     )
 
 
@@ -212,8 +212,8 @@ def who_plays(night: OwnEvening) -> str:
     """A sentence on how the seats of this `night` play."""
     labels = [label[0].lower() + label[1:] for label in night.seats["label"]]
     if len(set(labels)) == 1:
-        return f"At this table all {len(labels)} play alike: {labels[0]}."
-    return f"The seats: {'; '.join(labels)}."
+        return f"Each of the {len(labels)} players {night.seats['way'][1]}."
+    return f"The seats play as follows: {'; '.join(labels)}."
 
 
 def totals(night: OwnEvening) -> tuple[pd.DataFrame, int, str]:
@@ -272,7 +272,7 @@ def skill_shows(shares: "pd.Series[float]") -> str:
     rounds = enough[0] if len(enough) else shares.index[-1]
     share, length = percent(shares[rounds], 0), counted(rounds, "round")
     if len(enough):
-        return f"Skill is clear after {length}: the careful player takes **{share}** of the pots."
+        return f"After {length}, the careful player takes **{share}** of the pots."
     return f"Even over {length}, the careful player takes only **{share}** of the pots."
 
 
@@ -282,6 +282,6 @@ def worth_watching(gain: float) -> str:
         return "**It does not pay at all.** Playing for the lowest mean score is just as good."
     verdict = "It barely pays" if steady(gain) < 0.01 else "It pays"
     return (
-        f"**{verdict}.** Against a player who does not watch, it gains at most {points(gain)} "
-        f"percentage points of the pot: one more pot in {fixed(1 / gain, 0)} evenings."
+        f"**{verdict}.** Against a player who does not watch, it gains at most "
+        f"{wins_in_games(gain, 'more', 'pot', 'evenings')}."
     )

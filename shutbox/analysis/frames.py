@@ -31,13 +31,12 @@ def share_of(share: float, games: int | None) -> float | Estimate:
 def method(frame: pd.DataFrame, intervals: bool = True) -> str:
     """How a frame's values were found, for a figure that draws their intervals or does not."""
     if frame["exact"].all():
-        return "Exact values."
+        return "The values are exact."
     if not intervals:  # none are drawn, so give the widest that any share could have
         games = frame["chance"][~frame["exact"]].iloc[0].games
         widest = points(Z95 / 2 / games**0.5)
-        return f"Sampled from {games:,} games; each share is good to {widest} points (95%)."
-    some = "Exact, but for some, which are" if frame["exact"].any() else "Values are"
-    return f"{some} sampled; intervals are 95%."
+        return f"The shares are sampled from {games:,} games, and good to {widest} points (95%)."
+    return f"{'Some' if frame['exact'].any() else 'The'} values are sampled, with 95% intervals."
 
 
 def headed(frame: pd.DataFrame, **heads: str) -> pd.DataFrame:

@@ -56,8 +56,12 @@ def what_to_give(night: OwnEvening) -> str:
     if not len(given):
         return "No head start would make it any more even."
     gifts = listed(f"{markdown(who)} a start of {counted(start, 'point')}" for who, start in given)
-    shares = listed(percent(share, 1) for share in found["share"])
-    return f"**Give {gifts}** to make it as even as it can be: the shares become {shares}."
+    low, high = (percent(share, 1) for share in (found["share"].min(), found["share"].max()))
+    share = low if low == high else f"between {low} and {high}"
+    return (
+        f"For a fair evening, **give {gifts}**, taken off their total: each player then wins "
+        f"{share} of the time."
+    )
 
 
 def smaller_boxes(night: OwnEvening) -> pd.DataFrame:
@@ -94,7 +98,8 @@ def which_box(found: pd.DataFrame) -> str:
     return (
         f"{markdown(titled(best['who']))} comes nearest to an equal share on "
         f"**{counted(best['tiles'], 'tile')}**, playing without the {best['out']}. That raises "
-        f"their share from {percent(full['share'], 1)} to **{percent(best['share'], 1)}**."
+        f"their share from {percent(full['share'], 1)} to **{percent(best['share'], 1)}**, "
+        f"where an equal share is {percent(best['even'], 0)}."
     )
 
 

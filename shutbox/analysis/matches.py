@@ -14,8 +14,8 @@ from ..game.table import Table
 from ..solvers.graph import Graph, best_scores, best_values
 from ..solvers.matches import Match, match
 from ..support.limits import DoesNotApply, TooLarge
-from ..support.results import Array, Estimate
-from ..support.words import fixed, listed, ordinal, percent, spans, summed, titled
+from ..support.results import Array, Estimate, steady
+from ..support.words import fixed, listed, ordinal, percent, spans, summed, titled, wins_in_games
 from .caching import best_play, remembered, stored
 from .frames import CLOSE, chances, difference, headed, highest, lowest, share_of
 from .measuring import measure
@@ -26,8 +26,8 @@ ENDINGS = {True: "a shut box wins at once", False: "everyone plays"}
 
 def terms(scoring: str, shut_wins: bool, shut_pays: float = 1) -> str:
     """The `scoring`, `shut_wins` and `shut_pays` of a match, as a sentence for a caption."""
-    stakes = "even stakes" if shut_pays == 1 else f"a shut box pays {shut_pays:g} stakes"
-    return f"Scored by {scoring}; {ENDINGS[shut_wins]}; {stakes}."
+    stakes = "" if shut_pays == 1 else f" A shut box pays {shut_pays:g} stakes."
+    return f"Games are scored by {scoring}, and {ENDINGS[shut_wins]}.{stakes}"
 
 
 def score_axis(scoring: str) -> dict[str, Any]:
@@ -93,7 +93,7 @@ def best_and_worst(values: Sequence[float]) -> dict[str, str]:
 def verdict(found: Sequence[float], solo: bool = False, winnings: Sequence[float] = ()) -> str:
     """Which seats are best and worst, in Markdown: by their winnings if those are given, or else by
     their shares. What prints alike is a tie."""
-    who = f"With {len(found)} players who each play the match at its best"
+    who = f"When {len(found)} skilful players have one game each and the lowest score wins"
     if solo:
         who = f"This match is too large to solve, but if all {len(found)} ignore the scores"
     each = pd.Series(winnings or found)
@@ -102,16 +102,18 @@ def verdict(found: Sequence[float], solo: bool = False, winnings: Sequence[float
             f"a mean gain of {fixed(gain, 4, '+')} stakes" for gain in (each.max(), each.min())
         )
     else:
-        most, least = (f"{percent(share)} of the pot" for share in (each.max(), each.min()))
+        most, least = (f"{percent(share)} of the wins" for share in (each.max(), each.min()))
     if most == least:
         return f"{who}, **no seat has a noticeable edge**: each has {most}."
     best = highest(each)
-    causes = {0: "Going first gives the first go at shutting the box."}
-    causes[len(each) - 1] = "Going last, you know what to beat."
+    causes = {0: "It has the first go at shutting the box, which ends the match."}
+    causes[len(each) - 1] = "It knows what score to beat."
+    why = f" {causes[best[0]]}" if len(best) == 1 and best[0] in causes else ""
+    gap = wins_in_games(each.max() - each.min(), "more", games="matches")
     return (
-        f"{who}, **the {_seats(best)} seat is best**, with {most}, and the {_seats(lowest(each))} "
-        f"is worst, with {least}. {causes.get(best[0], '') if len(best) == 1 else ''}"
-    ).strip()
+        f"{who}, **the {_seats(best)} seat is best**, with {most}.{why} The {_seats(lowest(each))} "
+        f"seat is worst, with {least}." + ("" if winnings else f" The gap comes to {gap}.")
+    )
 
 
 def winnings(rules: Rules, players: int, scoring: str, shut_wins: bool, pays: float) -> list[float]:
@@ -151,7 +153,7 @@ def seat_map(
         text = grid.map(lambda gain: fixed(gain, 3, "+"), na_action="ignore").fillna("")
         return grid, text, "What each seat wins or loses in an average match, in stakes"
     text = grid.map(lambda share: percent(share, 1), na_action="ignore").fillna("")
-    return grid.mul(grid.index, axis=0) - 1, text, "How often each seat takes the pot"
+    return grid.mul(grid.index, axis=0) - 1, text, "How often each seat wins the match"
 
 
 def beside_sample(
@@ -214,6 +216,14 @@ def against(rules: Rules, scoring: str, shut_wins: bool) -> pd.DataFrame:
     return frame.assign(gain=difference(aiming, solo))
 
 
+def safe_score(beaten: pd.DataFrame) -> str:
+    """A title for `solo_against`: up to which score the next player usually fails to beat it."""
+    safe = beaten["target"][beaten["value"].map(steady) <= 0.5]
+    if safe.empty:
+        return "Any score that you are left with is usually beaten"
+    return f"A score of {safe.max():,} or less usually holds against the next player"
+
+
 def where_it_helps(duel: pd.DataFrame) -> str:
     """The scores against which knowing the target gains most, in Markdown."""
     if duel["gain"].max() <= 0:
@@ -242,8 +252,8 @@ def changing_moves(rules: Rules, scoring: str, shut_wins: bool) -> tuple[int, pd
         least = np.zeros((graph.n, len(targets)))
         for nodes in after:
             np.maximum(least, values[nodes] * (1 - CLOSE), out=least)
-        steady = np.any([(values[nodes] >= least).all(axis=1) for nodes in after], axis=0)
-        changing += [(node, offer) for node in np.flatnonzero(thrown[offer] & ~steady).tolist()]
+        one_best = np.any([(values[nodes] >= least).all(axis=1) for nodes in after], axis=0)
+        changing += [(node, offer) for node in np.flatnonzero(thrown[offer] & ~one_best).tolist()]
     if not changing:
         raise DoesNotApply("In every position, one move is best against every score.")
 

@@ -13,7 +13,7 @@ from ..solvers.dealt_games import BATCHED_BOARDS
 from ..solvers.hindsight import running_winnable, sample_winnable, winnable, winnable_by_first_throw
 from ..support.limits import DoesNotApply, TooLarge
 from ..support.results import Estimate, Number
-from ..support.words import percent
+from ..support.words import about, percent
 from . import throws
 from .caching import best_play, remembered, stored
 from .frames import chances
@@ -68,15 +68,16 @@ def _allowed_and_low(rules: Rules, board: Board) -> bool:
 def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """The share of games won, by what the player may know. `forced` has no choice of dice."""
     rungs = [
-        ("rerolled", "Fresh dice for each branch", winnable(rules, "rerolled")),
-        ("shared", "Same throws, known in advance", _own_shared(rules, games, seed)),
-        ("optimal", "Perfect play, no foresight", best_play(rules).value),
+        ("rerolled", "Fresh dice for every move tried", winnable(rules, "rerolled")),
+        ("shared", "Knowing the throws", _own_shared(rules, games, seed)),
+        ("optimal", "Perfect play", best_play(rules).value),
     ]
     if len(rules.dice_counts) == 2 and not rules.one_die_forced:
         when: Any = "last_one" if rules.one_die == "last_one" else "low_total"
         when = partial(_allowed_and_low, rules) if callable(rules.one_die) else when
         forced = _shared(rules.replace(one_die=when, one_die_forced=True), games, seed)
-        rungs.insert(2, ("forced", "The same, with no choice of dice", forced))
+        both = "shared", "Also seeing the dice before choosing how many", rungs[1][2]
+        rungs[1:2] = [both, ("forced", "Knowing the throws", forced)]
     return chances(rungs, "model", "reading").set_axis([rung[0] for rung in rungs])
 
 
@@ -129,6 +130,24 @@ def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
         wide[["Low", "High"]] = frame[~frame["exact"]].set_index(index)[["low", "high"]]
     order = ["Perfect play", "Winnable", "Low", "High", "Fresh dice"]
     return wide[[head for head in order if head in wide]].rename_axis(index.capitalize())
+
+
+def how_many(chance: "pd.Series[Any]") -> str:
+    """In Markdown: the `ladder`, from perfect play upwards."""
+    if not (perfect := chance["optimal"]):
+        return "None: under these rules the box cannot be shut, however the dice fall."
+    wait = "a game or two" if perfect > 0.5 else f"about {about(1 / perfect)} games"
+    known = percent(chance.get("forced", chance["shared"]))
+    knowing = f"If you knew all the throws in advance, you could win **{known}**"
+    if "forced" in chance:
+        knowing += f", or **{percent(chance['shared'])}** if you could also look at the dice "
+        knowing += "before deciding whether to use just the first"
+    return (
+        f"Perfect play wins **{percent(perfect)}** of games, so you can expect to play "
+        f"{wait} for your first win. {knowing}. The method of a 2019 blog post counts "
+        f"**{percent(chance['rerolled'])}** as winnable, because it throws fresh dice for every "
+        "move that it tries, which no player may do."
+    )
 
 
 def choice_of_dice(chance: "pd.Series[Any]") -> str:

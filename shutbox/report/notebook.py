@@ -112,6 +112,7 @@ class Report:
             for part in ("headlines", "numbers", "words", "figures", "tables")
         }
         self._answer, self._notes = earlier.get("answer", ""), dict[str, None]()
+        self._lead = earlier.get("lead", "")
         self._examined: Examined | None = None
 
     @contextmanager
@@ -171,9 +172,9 @@ class Report:
         games, seed = (value_of(self.parameters, name) for name in ("games", "seed"))
         return measure(rules, strategy, games, seed, scoring, asked_boards=EVALUATED_BOARDS)
 
-    def answer(self, text: str) -> None:
-        """Say the notebook's answer, in Markdown. A run's index page repeats it."""
-        self._answer = text.strip()
+    def answer(self, text: str, figure: str = "") -> None:
+        """Say the notebook's answer, in Markdown. A run's index repeats it, with this `figure`."""
+        self._answer, self._lead = text.strip(), figure
         say(f"*Rules: {markdown(self.setting)}.*\n\n{self._answer}")
 
     def note(self, text: str, shown: bool = True) -> None:
@@ -342,7 +343,12 @@ class Report:
         record = {"format": FORMAT, "parameters": values, "results": self._results}
         self._outputs.save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
-        contents |= {"answer": self._answer, "notes": list(self._notes), **self._parts}
+        contents |= {
+            "answer": self._answer,
+            "lead": self._lead,
+            "notes": list(self._notes),
+            **self._parts,
+        }
         contents |= own_rules(self.rules)
         self._outputs.save("data", "contents.json", as_json(contents))
         self._write_texts()

@@ -50,7 +50,7 @@ class Notebook:
         return self.path.parent == HOME and self.name in BUILT_IN
 
     def is_ours(self, name: str, value: object) -> bool:
-        """Whether a name with this value means here what it means to shutbox."""
+        """Whether this parameter is shutbox's, and not one of the user's with the same name."""
         if name in built_in_names(self.name):
             return True
         if name == "log" and value is not None:  # which may as well be a file to write to
@@ -60,7 +60,7 @@ class Notebook:
         return self.uses_shutbox and is_ours(name, self.defaults[name], value)
 
     def read(self, name: str, value: object) -> Any:
-        """One value: by shutbox's reading or, for a user's own parameter, like its default."""
+        """Read one typed value. A parameter of the user's takes the type of its default."""
         default = self.defaults[name]
         if isinstance(default, Code) and (value is None or value == default):
             return default
@@ -79,7 +79,7 @@ class Notebook:
         return resolve(ours, [name for name in given if name in ours], own)
 
     def changes(self, parameters: Parameters) -> Values:
-        """What must be written over its defaults, for it to have these parameters."""
+        """The values to inject into this notebook, so that it resolves to these parameters."""
         return parameters.changes({name: self.read(name, v) for name, v in self.defaults.items()})
 
 

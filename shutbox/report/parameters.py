@@ -33,10 +33,14 @@ class Code(str):
 
 @dataclass(frozen=True, eq=False)
 class Parameters(Mapping[str, Any]):
-    """shutbox's parameters of one notebook, by name, with the rules that the preset fills in.
+    """The parameters of one notebook. Look one up by its name, as in `parameters["tiles"]`.
 
-    asked: the same, with None for a rule that is left to the preset; and the user's own too.
-    rules: the box; None if a value is `Code`, and so is not known until the notebook runs.
+    With `preset = "full_house"` and `tiles = None` in the parameters cell:
+
+    settled: the values to compute with, where tiles is 12. Looking a name up gives these.
+    asked: the values as they were set, where tiles is None. A run records these. They include any
+        parameters that the user added and shutbox does not know.
+    rules: the box. It is None if a value is `Code`, which is not known until the notebook runs.
     """
 
     settled: Mapping[str, Any]
@@ -53,7 +57,7 @@ class Parameters(Mapping[str, Any]):
         return len(self.settled)
 
     def changes(self, defaults: Mapping[str, Any]) -> Values:
-        """What must be written over a cell with these defaults, for it to give these parameters."""
+        """The values to inject over a notebook's `defaults`, to give it these parameters."""
         changed = {name: v for name, v in self.asked.items() if v != defaults.get(name)}
         rest = {name: value for name, value in changed.items() if name not in _FOLLOWING}
         cell = {name: v for name, v in {**defaults, **rest}.items() if name in self}
@@ -67,7 +71,10 @@ class Parameters(Mapping[str, Any]):
 
 
 def is_ours(name: str, *values: object) -> bool:
-    """Whether a notebook of the user's that has these values for a name means shutbox's by it."""
+    """Whether a parameter in a user's notebook is shutbox's, and not just called the same.
+
+    `rounds = 3` is ours, but `rounds = 0.5` must mean something else, since we cannot read it.
+    """
     try:
         for value in values if name in COMMON else ():
             _read(name, value)
@@ -79,10 +86,17 @@ def is_ours(name: str, *values: object) -> bool:
 def resolve(
     written: Mapping[str, Any], given: Sequence[str] = (), own: Values | None = None
 ) -> Parameters:
-    """Read and check the values that are written for shutbox's names, and work out what follows.
+    """Read and check a notebook's parameters, and work out those that follow from others.
 
-    A value counts as given if it differs from shutbox's default, or if its name is in `given`.
-    `own` holds the user's own parameters, which are passed through.
+    Parameters
+    ----------
+    written
+        The value of each of shutbox's parameters, as it stands in the cell or was typed.
+    given
+        The names that the user set on purpose. `out_at = 45` chooses that ending only if it is
+        named here, since 45 is also the default. Any other value shows its purpose by itself.
+    own
+        Parameters that the user added. They are passed through unread.
     """
     values = {name: _read(name, value) for name, value in written.items()}
     if isinstance(seats := values.get("seats"), Code):
@@ -162,7 +176,7 @@ def _dpi(values: Values, given: Sequence[str]) -> Any:
     )
 
 
-_FOLLOWING = {"ending": _ending, "dpi": _dpi}  # what other values decide, unless it is given
+_FOLLOWING = {"ending": _ending, "dpi": _dpi}  # worked out from the others, unless they are set
 
 
 def _checked_rules(values: Values) -> Rules:

@@ -107,7 +107,10 @@ def assign(
 
 
 def _still_standing(notebooks: Sequence[Notebook], recorded: Values, typed: Values) -> Values:
-    """A run's record, less what it worked out itself and what the typed values now contradict."""
+    """A run's record, without the values that must give way to what is typed now.
+
+    For example, a record says that its evening ended by rounds, and the user now types out_at.
+    """
 
     def ours(values: Values, name: str) -> Any:
         value = values.get(name)

@@ -102,7 +102,7 @@ def _gather(done: dict[str, Point], plan: Plan, out: Path) -> tuple[pd.DataFrame
 
 
 def _true_of_all(labels: "pd.Series[str]") -> str:
-    """The parts, between commas, that a result's labels share; or else its name."""
+    """A label that holds at every point: "Share, out at 30" and "Share, out at 45" give "Share"."""
     first, *others = (label.split(", ") for label in labels)
     shared = [part for part in first if all(part in other for other in others)]
     name: Any = labels.name

@@ -205,8 +205,10 @@ def _merge_earlier(plan: Plan, folder: Folder) -> tuple[Values, list[str]]:
 
 
 def _if_agreeing(old: Notebook, recorded: Values, plan: Plan, home: Path) -> Parameters | None:
-    """An earlier notebook's parameters, if each that it shares with the plan is the same, or is
-    at its own default in both."""
+    """An earlier notebook's parameters, or None if they contradict the plan's.
+
+    Two notebooks that each keep their own default, as for `games`, do not contradict each other.
+    """
     parameters = old.parameters(beside(home, recorded))
     for notebook in plan.notebooks:
         for name, value in plan.parameters[notebook.name].asked.items():

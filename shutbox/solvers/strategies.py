@@ -24,7 +24,7 @@ Strategy = str | Solution | Advice | OwnStrategy
 
 
 def as_policy(table: Table, strategy: Strategy, exact: bool = False) -> Policy:
-    """The policy's own table has the same boards as this one, but may tell more throws apart."""
+    """A strategy as a policy. One that looks at the faces gets a table with more offers."""
     if isinstance(strategy, Solution | Advice) and strategy.rules != table.rules:
         raise ValueError(
             f"This strategy is for other rules ({strategy.rules}). Solve these rules first."
@@ -81,7 +81,7 @@ class _Random(Policy):
 
 
 def alike(seats: Sequence[object]) -> list[int]:
-    """For each seat, the first that plays as it does. A strategy need not have a hash."""
+    """For each seat, the first seat that plays the same way: a, b, a gives 0, 1, 0."""
     return [seats.index(seat) for seat in seats]
 
 

@@ -20,7 +20,7 @@ NAMES = {
     "survival": "Safest next throw",
     "quickest": "Quickest play",
     "shared": "Winnable in hindsight",
-    "rerolled": "Fresh dice for each branch",
+    "rerolled": "Fresh dice for every move tried",
     "d20": "One 20-sided die",
     "double_shutter": "Double Shutter",
     "pub": "The usual rules",
@@ -75,7 +75,9 @@ def one_in(chance: SupportsFloat) -> str:
 def how_often(chance: SupportsFloat) -> str:
     """A `chance`, for a title: 1 game in 10, or 64% of games."""
     if 0 < steady(chance) < 0.3:
-        return one_in(chance).replace("1 in", "1 game in")
+        games = 1 / float(chance)
+        said = about(games) if steady(games) >= 10 else number(games, 1).removesuffix(".0")
+        return f"1 game in {said}"
     return f"{percent(chance, 0)} of games"
 
 
@@ -136,6 +138,13 @@ def spans(numbers: Iterable[int], among: Iterable[int] | None = None, joiner: st
 def counted(count: int, noun: str, plural: str = "") -> str:
     """1 tile, 2 tiles."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def ties(things: Iterable[object], one: str, several: str) -> str:
+    """A subject with its verb, for what may be a tie: "7 is", or "6 and 7 are"."""
+    things = list(things)
+    named = listed(things if len(things) < 7 else [*things[:5], f"{len(things) - 5} others"])
+    return f"{named} {several if things[1:] else one}"
 
 
 def dice_count(count: int) -> str:

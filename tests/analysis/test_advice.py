@@ -74,7 +74,7 @@ def test_short_advice_reaches_the_reference_values(rules, objective, floors):
 
 def every_list(rules):
     """Each list of at most three plain sentences, in the words that `literal` reads."""
-    steps = ["Win now if you can", "Shut the highest open number on the box, if some move does."]
+    steps = ["Win now if you can", "Shut the highest tile still open, if any move includes it."]
     steps += [f"Shut as {how} tiles as you can." for how in ("few", "many")]
     steps += [f"Shut the tiles that add up to {how}." for how in ("most", "least")]
     for one, other in ("biggest", "smallest"), ("smallest", "biggest"):

@@ -30,7 +30,7 @@ def test_exact_and_sampled_share_their_columns_and_a_table_shows_which_is_which(
     assert frames.headed(frame, value="Wins")["Low"].isna().tolist() == [True, False]
     assert list(frames.headed(frame[:1], value="Wins")) == ["Wins"]
     assert "sampled" in frames.method(frame) and "sampled" not in frames.method(frame[:1])
-    assert "4 games; each share is good to 49.00 points" in frames.method(frame, intervals=False)
+    assert "4 games, and good to 49.00 points" in frames.method(frame, intervals=False)
 
 
 def test_seats_that_print_alike_are_not_called_best_and_worst():

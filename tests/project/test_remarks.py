@@ -49,13 +49,14 @@ def test_remarks_on_the_dice():
     lowest_tiles = boards.extremes(PUB)["board"].map(min)
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
     assert remarks(1) == [
-        "On the usual box, a higher first total never has fewer moves: a 2 has one, and a 12 has "
-        "twelve.",
+        "On the usual box, a high first throw gives you the most choice: a 2 has one move, and a "
+        "12 has twelve.",
         "On the usual box a full board is safe, and the risk climbs as the tiles go down: success"
         " is what makes the game dangerous. There are 510 boards to throw from. Nine tiles make "
-        "512 sets, but one is the shut box, and no game can shut the 1 alone with two dice.",
+        "512 sets, but a shut box needs no throw, and two dice cannot start a game by shutting "
+        "just the 1.",
         "On the usual box, the safest boards of three or four tiles have small ones, which "
-        "combine to make many totals, and the riskiest have none below 4.",
+        "combine to make many totals. The riskiest have no tile below 4.",
     ]
 
 
@@ -63,7 +64,7 @@ def test_remarks_on_hindsight():
     box = Rules(6, one_die="never")
     assert winning_line(box, [(2, 3), (4, 4), (1, 5), (1, 1)])
     assert moves(box, [1, 2, 3, 4, 6], 8)[0] == (2, 6) and not moves(box, [1, 3, 4], 6)
-    fresh, shared, forced, perfect = table("02_winnability/ladder")["Games won"]
+    perfect, forced, shared, fresh = table("02_winnability/ladder")["Games won"]
     assert (round(fresh, 2), round(shared, 2)) == (0.70, 0.28)
     assert 1 - perfect / shared == pytest.approx(2 / 3, abs=0.02)
     assert forced - perfect < 0.04 < shared - forced
@@ -73,12 +74,11 @@ def test_remarks_on_hindsight():
     assert peak.idxmax().tolist()[:2] == [6, 4] and peak["Never one die"].max() < 0.15
     assert winnable(box) == pytest.approx(peak["Never one die"][6])
     assert remarks(2) == [
-        "On the usual box the search branches far more than on these six tiles, and the two "
-        "answers are 70% and 28%.",
         "On the usual box, even a perfect player loses two of every three games that could have "
-        "been won. But most of that is the second part: looking at the dice before choosing how "
-        "many to throw. Knowing only which tiles to keep is worth less than four percentage "
-        "points.",
+        "been won. But most of those wins need a look at the dice before choosing how many to "
+        "throw. Knowing only which tiles to keep adds fewer than four wins in 100 games.",
+        "On the usual box there are nine tiles and a choice of dice, so there are far more moves "
+        "to try. Fresh dice then win 70% of games, and the same throws win 28%.",
         "On the usual box a 9 is the best start, because it shuts the hardest tile and spends "
         "nothing else.",
     ]
@@ -87,7 +87,7 @@ def test_remarks_on_hindsight():
 def test_remarks_on_strategies():
     wins = table("03_strategies/strategies")["Wins"]
     good = wins[["fewest", "survival", "highest"]]
-    assert good.idxmax() == "fewest" and wins["optimal"] - good.min() < 0.01 / 3
+    assert good.idxmax() == "fewest" and wins["optimal"] - good.min() < 1 / 300
     assert (good / wins["random"]).round().tolist() == [4] * 3
     assert table("03_strategies/openings")["Shut"].tolist() == [*"23456789", "1+9", "2+9", "3+9"]
     twenty = list(exceptions(PUB, "fewest", 20).itertuples())
@@ -105,12 +105,12 @@ def test_remarks_on_strategies():
     ]
     assert remarks(3) == [
         "On the usual box, played to win, the strategies fall into two camps. The three rules "
-        "that spend the high tiles and keep the low ones come within a third of a point of "
-        "perfect play, and win four times as often as random play.",
-        "On the usual box, played to win, they are easy: shut the total's own tile or, if there "
-        "is none, the 9 and what is left over.",
-        "On the usual box, played to win, that one sentence does more than the eight best "
-        "exceptions together.",
+        "that spend the high tiles and keep the low ones lose less than one win in 300 games "
+        "against perfect play. They win four times as often as random play.",
+        "On the usual box, played to win, the best openings are easy: shut the tile that shows "
+        "the total. For a 10, 11 or 12, shut the 9 and what is left over.",
+        "On the usual box, played to win, this one rule gains more than the eight best exceptions"
+        " together.",
         "On the usual box, played to win, the full search ends with the same three steps that we "
         "found by eye.",
     ]
@@ -139,14 +139,14 @@ def test_remarks_on_the_flip_game():
         "find the fraction and save it.",
         "With twelve cards and fair dice it is far worse: the error is some thirty times the last"
         " step.",
-        "With twelve cards and fair dice, only even lengths occur: no turn is lost, and each card"
-        " is turned an odd number of times.",
-        "With twelve cards and fair dice, having only the 12 left still takes four fifths as long"
-        " as a whole game.",
-        "With twelve cards and fair dice it is all but perfect: its errors add up to less than a "
-        "hundredth of a turn in a game.",
-        "With twelve cards and fair dice, or the first few of those cards, the high ones do the "
-        "damage: from 7 on, each is harder to name than the one before.",
+        "With twelve cards and fair dice, only even lengths occur: every throw names a card, and "
+        "each card is turned an odd number of times.",
+        "With twelve cards and fair dice, a game with only the 12 left to turn still takes four "
+        "fifths as long as a whole game.",
+        "With twelve cards and fair dice the rule is all but perfect: its errors add up to less "
+        "than a hundredth of a turn in a game.",
+        "With twelve cards and fair dice, the high cards do the damage: from 7 on, the dice name "
+        "each card less often than the one before.",
     ]
 
 
@@ -159,37 +159,31 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
     left = table("05_house_rules/left_open")["Left open"]
     assert (left.idxmax(), left.idxmin()) == (1, 9) and len(table("05_house_rules/fewest")) == 8
-    assert left.between(0.22, 0.29).all()
     assert round(boxes.second_chance(PUB) / variants["pub"]) == 2
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}
     assert (shares["Seat 1"] * shares.index).is_monotonic_increasing
-    races = table("06_matches/race")["Races won"]
-    assert 0 < races["quickest"] - races["advice to shut the box"] < 0.005
-    assert table("06_matches/solo_play")["Cost"].max() < 0.005
+    assert table("06_matches/solo_play")["Cost"].max() < 1 / 200
     means = table("03_strategies/strategies")["Mean score"] - solve(PUB, "sum").value
     assert round(means["random"]) == 9 and means["highest"] == pytest.approx(0.25, abs=0.03)
     wolf = Dice(2, 6, [[3246, 3449, 2897, 2841, 3635, 3932], [3407, 3631, 3176, 2916, 3448, 3422]])
     assert round(1 / (solve(Rules(dice=wolf)).value - variants["pub"]), -2) == 400
     assert remarks(5) == [
-        "On the usual box one pardon doubles the wins.",
-        "On the usual box, one die helps only when the open tiles total 6 or less, so every "
-        "optional rule that covers those boards is worth the same. Forcing it once 7, 8 and 9 are"
-        " shut gives nearly all of that back: on a board like 4 5 6, one die needs three lucky "
-        "throws.",
-        "On the usual box every tile is left in about one game in four. It is most often the 1, "
-        "which perfect play saves as small change, and least often the 9, which it sheds as soon "
-        "as it can.",
+        "On the usual box, one die helps only when the open tiles total 6 or less. Forcing it "
+        "once 7, 8 and 9 are shut loses nearly all of the gain: on a board like 4 5 6, one die "
+        "needs three lucky throws.",
+        "On the usual box it is the 1, which perfect play saves as small change. The 9 is left "
+        "least often.",
     ]
     assert remarks(6) == [
-        "On the usual box the first seat is always best, and its edge grows with the table: the "
-        "later you sit, the likelier that somebody shuts the box before your turn comes.",
-        "On the usual box it costs less than half a point of the pot.",
-        "On the usual box, the advice for shutting the box gives up less than half a point of the "
-        "races.",
+        "On the usual box the first seat is always best, and its edge grows with the number of "
+        "players. The later you sit, the likelier it is that somebody shuts the box before your "
+        "turn comes.",
+        "On the usual box it hardly matters: a player who ignores the scores loses less than one "
+        "win in 200 matches.",
     ]
     assert remarks(7) == [
-        "On the usual box, random play gives away nine points a game, and highest first a quarter"
-        " of one.",
+        "On the usual box, random play scores nine points more than careful play in an average "
+        "game. Shutting the highest tiles scores only a quarter of a point more.",
     ]
     assert remarks(8) == []

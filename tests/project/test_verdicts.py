@@ -10,7 +10,7 @@ from reader import Reader
 
 from shutbox import Rules, series
 from shutbox.analysis import bias, evenings, matches, races
-from shutbox.support.words import listed, ordinal
+from shutbox.support.words import listed, ordinal, ties
 
 SPREAD = [
     {"tiles": 5},
@@ -36,10 +36,16 @@ class Page:
     def __init__(self, name, *words, **parameters):
         self.reader = reader = Reader(name, games=200, formats="svg", **parameters)
         self.prose = " ".join(reader.run(0, 1, *map(reader.cell_with, words)).split())
+        assert "This is left out" not in self.prose
 
     def table(self, name):
         report = self.reader.scope["report"]
         return pd.read_csv(report.folder / "data" / report.name / f"{name}.csv", index_col=0)
+
+
+def test_a_section_that_is_left_out_fails_its_test():
+    with pytest.raises(AssertionError, match="left out"):
+        Page("dice", "# Figure one_die", one_die="never", tiles=4)
 
 
 def top(values):
@@ -67,7 +73,9 @@ def test_the_best_seat_is_the_one_that_gains_most(terms):
         assert "no seat has a noticeable edge" in page.prose
         return
     best, worst = (listed((ordinal(s - 1) for s in top(g)), "or") for g in (gains, -gains))
-    assert f"**the {best} seat is best**" in page.prose and f"the {worst} is worst" in page.prose
+    assert (
+        f"**the {best} seat is best**" in page.prose and f"The {worst} seat is worst" in page.prose
+    )
     assert (f"mean gain of {gains.max():+.4f}" in page.prose) == ("shut_pays" in terms)
     assert ("first go at shutting" in page.prose) == (
         best == "first" and terms.get("shut_wins", True)
@@ -90,29 +98,30 @@ def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
 def test_like_players_are_told_what_skill_is_worth(box):
     page = Page("evenings", "report.answer", "# Figure and table skill", **box)
     for share in page.table("skill").loc[5]:
-        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("from a rival who")
+        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("against a rival who")
 
 
 @spread
 def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
     page = Page("winnability", "# Figure and table first_throw", **box)
-    if "left out" not in page.prose:
-        wins = page.table("first_throw")["Perfect play"]
-        assert f"better than {listed(top(wins)[:6], 'or')} (" in page.prose
-        assert f"worse than {listed(top(-wins)[:6], 'or')} (" in page.prose
+    wins = page.table("first_throw")["Perfect play"]
+    assert f"{ties(top(wins), 'is', 'are')} the best start" in page.prose
+    assert f"and {ties(top(-wins), 'is', 'are')} the worst" in page.prose
     page = Page("house_rules", "# Figure and table left_open", **box)
-    assert f"more often than the {top(page.table('left_open')['Left open'])[0]} " in page.prose
+    tiles = top(page.table("left_open")["Left open"])
+    assert f"The {ties(tiles, 'is', 'are')} left open most often" in page.prose
     page = Page("flip_game", "# Figure and table hard_cards", cards=box["tiles"], flip_dice="2d4")
     turns = page.table("hard_cards")["Turns as the last card"].round(6)
-    assert f"harder than {listed(top(turns), 'or')} (" in page.prose
+    assert f"last, {ties(top(turns), 'is', 'are')} the hardest (" in page.prose
 
 
 @spread
 def test_the_scores_that_stand(box):
     page = Page("matches", "# Figure score_to_beat", "# Table score_to_beat", **box)
     beaten = page.table("score_to_beat")["Playing solo"]
-    named = re.search(r"half of the time: \*\*(.*?)\*\*", page.prose)[1]
-    highest = max(map(int, re.findall(r"\d+", named)), default=0)
+    named = re.search(r"A score of (\d+) or less usually holds", page.prose)
+    assert bool(named) != ("is usually beaten" in page.prose)
+    highest = int(named[1]) if named else 0
     assert ((beaten <= 0.5 + 1e-12) == (beaten.index <= highest)).all()
 
 
@@ -166,7 +175,7 @@ def test_the_face_that_is_off_is_named_by_the_logs_own_header():
     tests = bias.dice_of(Rules(), log)
     assert bias.oddest(log, tests).startswith("<Red>: the 5 comes up 50.0%")
     assert "White: **no sign" in (words := bias.findings(log, tests)) and "&lt;Red&gt;" in words
-    assert bias.oddest(log, {"Die 1": tests["Die 1"]}).startswith("No die")
+    assert bias.oddest(log, {"Die 1": tests["Die 1"]}) == "The dice look fair"
 
 
 @pytest.mark.slow

@@ -144,7 +144,7 @@ MOVES = {
         plain=False,
     ),
     "top": Kind(
-        "Shut the highest open number on the box, if some move does.",
+        "Shut the highest tile still open, if any move includes it.",
         lambda c, _: c.move.highest == c.board.highest,
     ),
     "high_top": Kind("Pick the move with the biggest tile in it.", lambda c, _: c.move.highest),
@@ -191,11 +191,11 @@ MOVES = {
 # Moves are listed highest first, and the first that is left is made. So "highest" needs no merit.
 ENDINGS = {
     "highest": Kind(
-        "Shut the highest tile you can, and complete the move with the next highest, and so on{}.",
+        "Shut the highest tile you can, and complete the move with the highest tiles that fit{}.",
         lambda c, _: 0 * c.move.bits,
     ),
     "lowest": Kind(
-        "Shut the lowest tile you can, and complete the move with the next lowest, and so on{}.",
+        "Shut the lowest tile you can, and complete the move with the lowest tiles that fit{}.",
         lambda c, nested: _from_the_lowest(c, -1, nested),
         _if_nested,
     ),
