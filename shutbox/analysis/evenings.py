@@ -272,7 +272,7 @@ def skill_shows(shares: "pd.Series[float]") -> str:
     rounds = enough[0] if len(enough) else shares.index[-1]
     share, length = percent(shares[rounds], 0), counted(rounds, "round")
     if len(enough):
-        return f"After {length}, the careful player takes **{share}** of the pots."
+        return f"The careful player reaches two pots in three after {length}, with **{share}**."
     return f"Even over {length}, the careful player takes only **{share}** of the pots."
 
 

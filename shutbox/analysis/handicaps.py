@@ -56,11 +56,10 @@ def what_to_give(night: OwnEvening) -> str:
     if not len(given):
         return "No head start would make it any more even."
     gifts = listed(f"{markdown(who)} a start of {counted(start, 'point')}" for who, start in given)
-    low, high = (percent(share, 1) for share in (found["share"].min(), found["share"].max()))
-    share = low if low == high else f"between {low} and {high}"
+    shares = listed(percent(share, 1) for share in found["share"])
     return (
-        f"For a fair evening, **give {gifts}**, taken off their total: each player then wins "
-        f"{share} of the time."
+        f"For a fair evening, **give {gifts}**, taken off their total. The players' shares of the "
+        f"wins are then {shares}."
     )
 
 

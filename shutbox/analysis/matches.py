@@ -221,7 +221,7 @@ def safe_score(beaten: pd.DataFrame) -> str:
     safe = beaten["target"][beaten["value"].map(steady) <= 0.5]
     if safe.empty:
         return "Any score that you are left with is usually beaten"
-    return f"A score of {safe.max():,} or less usually holds against the next player"
+    return f"A score of {safe.max():,} or less makes you the favourite"
 
 
 def where_it_helps(duel: pd.DataFrame) -> str:

@@ -69,14 +69,14 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
     """The share of games won, by what the player may know. `forced` has no choice of dice."""
     rungs = [
         ("rerolled", "Fresh dice for every move tried", winnable(rules, "rerolled")),
-        ("shared", "Knowing the throws", _own_shared(rules, games, seed)),
+        ("shared", "Hindsight: knowing the throws", _own_shared(rules, games, seed)),
         ("optimal", "Perfect play", best_play(rules).value),
     ]
     if len(rules.dice_counts) == 2 and not rules.one_die_forced:
         when: Any = "last_one" if rules.one_die == "last_one" else "low_total"
         when = partial(_allowed_and_low, rules) if callable(rules.one_die) else when
         forced = _shared(rules.replace(one_die=when, one_die_forced=True), games, seed)
-        both = "shared", "Also seeing the dice before choosing how many", rungs[1][2]
+        both = "shared", "Full hindsight: also picking one die or two", rungs[1][2]
         rungs[1:2] = [both, ("forced", "Knowing the throws", forced)]
     return chances(rungs, "model", "reading").set_axis([rung[0] for rung in rungs])
 
@@ -140,8 +140,8 @@ def how_many(chance: "pd.Series[Any]") -> str:
     known = percent(chance.get("forced", chance["shared"]))
     knowing = f"If you knew all the throws in advance, you could win **{known}**"
     if "forced" in chance:
-        knowing += f", or **{percent(chance['shared'])}** if you could also look at the dice "
-        knowing += "before deciding whether to use just the first"
+        knowing += " by choosing your tiles better, or "
+        knowing += f"**{percent(chance['shared'])}** by also choosing when to throw only one die"
     return (
         f"Perfect play wins **{percent(perfect)}** of games, so you can expect to play "
         f"{wait} for your first win. {knowing}. The method of a 2019 blog post counts "

@@ -33,8 +33,12 @@ def test_luck(wins, verdict, causes):
     assert (player["luck"], player["spread"]) == pytest.approx((wins - 50, 5))
     assert player["verdict"] == verdict
     words = answer(COIN, log)
-    assert f"won {wins} of 100 games" in words and f"with {verdict} luck and no mistakes" in words
-    assert (f"**{causes}**" if causes else "nothing was out of the ordinary") in words
+    assert f"won {wins} of 100 games" in words and "they made no mistakes" in words
+    assert (
+        f"{'added' if wins > 50 else 'cost'} {abs(wins - 50)}.0 wins, which is {verdict} " in words
+    )
+    named = [cause for cause in ("bad luck", "bad play", "bad dice") if f"**{cause}**" in words]
+    assert " and ".join(named) == causes and ("out of the ordinary" in words) == (not causes)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,8 @@ def test_each_player_gets_a_finding_of_their_own():
     log = luck.simulated_log(Rules(), {"Ann": "optimal", "Bo": "worst"}, 60, 1)
     opening, players = answer(Rules(), log).split("\n\n")
     ann, bo = players.splitlines()
-    assert opening.startswith("In these simulated games") and "bad play" in opening
+    assert opening.startswith("In these simulated games")
+    assert "**bad play** by the player Bo." in opening
     assert (
         "**Ann**" in ann and "no mistakes" in ann and "**Bo**" in bo and "choices that cost" in bo
     )

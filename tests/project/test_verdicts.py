@@ -119,7 +119,7 @@ def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
 def test_the_scores_that_stand(box):
     page = Page("matches", "# Figure score_to_beat", "# Table score_to_beat", **box)
     beaten = page.table("score_to_beat")["Playing solo"]
-    named = re.search(r"A score of (\d+) or less usually holds", page.prose)
+    named = re.search(r"A score of (\d+) or less makes you the favourite", page.prose)
     assert bool(named) != ("is usually beaten" in page.prose)
     highest = int(named[1]) if named else 0
     assert ((beaten <= 0.5 + 1e-12) == (beaten.index <= highest)).all()
