@@ -151,10 +151,10 @@ def in_a_sentence(rules: Rules, games: int, seed: int, objective: str = "win") -
     elif gap > 0:
         only = "only " if steady(gap / best) < 0.1 else ""
         more = wins_in_games(gap, "more") if aim.to_win else f"{aim.gap(gap)} lower"
-        rest = f"{aim.best.capitalize()} {aim.does(best)}, which is {only}{more} than this."
+        rest = f"{aim.best.capitalize()} {aim.does(best)}, which is {only}{more}."
     return (
-        f"**{move}** {' '.join(dice)} Playing this way {aim.does(one, '**')}, "
-        f"while picking moves at random {aim.does(random)}. {rest}"
+        f"**{move}** {' '.join(dice)} Picking moves at random {aim.does(random)}, "
+        f"and playing this way {aim.does(one, '**')}. {rest}"
     )
 
 

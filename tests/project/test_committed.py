@@ -116,6 +116,8 @@ def test_a_default_run_has_the_committed_files_numbers_and_tables(fresh):
             old, new = (pd.read_csv(path.with_suffix(".csv")) for path in paths)
             pd.testing.assert_frame_equal(new, old, rtol=1e-7, atol=1e-12, obj=str(paths[0]))
     check_pages(fresh)
+    leads = [tag for tag in Page(fresh / "index.html").tags if tag[1].get("class") == "lead"]
+    assert len(leads) == 8
 
 
 @pytest.mark.slow
