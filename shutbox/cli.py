@@ -196,9 +196,8 @@ def _play(args: argparse.Namespace) -> int:
 
     given, recorded, _ = _typed(args)
     typed = {key(name): value for name, value in (recorded | given).items()}
-    game = key(
-        args.game or typed.get("preset", "flip" if {"cards", "flip_dice"} & typed.keys() else "pub")
-    )
+    implied = "flip" if {"cards", "flip_dice"} & typed.keys() else "pub"
+    game = key(args.game or typed.get("preset", implied))
     if game not in (games := [*PRESETS, "flip"]):
         raise ValueError(f"Unknown game {quote(args.game or game)}. {nearest(game, games)}")
     own = (

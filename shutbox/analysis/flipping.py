@@ -141,9 +141,8 @@ def slips(cards: int, dice: Dice, strategy: str) -> tuple[pd.DataFrame, int]:
     found = pd.DataFrame(rows, columns=["board", "throw", "move", "note", "cost"])
     found = found.iloc[np.argsort(-found["cost"].to_numpy(float).round(6), kind="stable")]
     choices = (game.size - 1) * sum(len(offer) > 1 for offer in game.offers)
-    return found.assign(
-        label=[number(cost) for cost in found["cost"]], marked=found["move"]
-    ), choices
+    labels = [number(cost) for cost in found["cost"]]
+    return found.assign(label=labels, marked=found["move"]), choices
 
 
 @stored

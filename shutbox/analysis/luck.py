@@ -170,9 +170,8 @@ def summary(rules: Rules, reviewed: pd.DataFrame) -> tuple["pd.Series[float]", s
     """The sums over all players and, in Markdown, what they come to; nothing for throws alone."""
     if reviewed.empty:
         return pd.Series(dtype=float), ""
-    total = standings(rules, reviewed)[
-        ["games", "unfinished", "won", "expected", "luck", "skill"]
-    ].sum()
+    added = ["games", "unfinished", "won", "expected", "luck", "skill"]
+    total = standings(rules, reviewed)[added].sum()
     skill = f"the players' choices made a difference of **{fixed(total.skill, 1, '+')}** wins"
     if lacking_losses(reviewed):
         return total.drop(["expected", "luck"]), (
@@ -206,9 +205,8 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     frame[judged] = frame[judged].where(frame["games"] > 0, axis=0)  # or there is nothing to judge
     lacking = lacking_losses(reviewed)
     frame.loc[lacking, judged] = np.nan
-    frame.loc[lacking, "skill"] = (
-        each["skill"].groupby("player").sum()[lacking]
-    )  # of every move made
+    of_every_move = each["skill"].groupby("player").sum()
+    frame.loc[lacking, "skill"] = of_every_move[lacking]
     return frame
 
 
@@ -239,9 +237,8 @@ def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFra
         board, throw = slip["board"], slip["throw"]
         dice = best.dice_at(best.table.mask(board))
         made, better, move = slip["shut"], slip["best"], slip["best"]
-        if (
-            isinstance(throw, tuple) and shortfall(dice, len(throw)) < slip["skill"] / 2
-        ):  # the number of dice cost most
+        if isinstance(throw, tuple) and shortfall(dice, len(throw)) < slip["skill"] / 2:
+            # The number of dice cost more than the move did.
             made, better, move = len(throw), next(iter(dice)), ()
         name = slip["player"] if len(slip["player"]) < 15 else f"{slip['player'][:13]}…"
         note = f"{choice(made)} (−{points(-slip['skill'])})"

@@ -141,9 +141,8 @@ def _sampled(seen: Array, chances: Array, seed: Seed) -> float:
     """The share of 99,999 fair samples, and of this one, that stray at least as far."""
     rng, reach = generator(seed), (seen**2.0 / chances).sum() * (1 - 1e-12)
     draws = (rng.multinomial(seen.sum(), chances, size=11_111) for _ in range(9))
-    return (
-        sum(int(((some**2.0 / chances).sum(axis=1) >= reach).sum()) for some in draws) + 1
-    ) / 1e5
+    as_far = sum(int(((some**2.0 / chances).sum(axis=1) >= reach).sum()) for some in draws)
+    return (as_far + 1) / 1e5
 
 
 def _steps(seen: Array) -> int:

@@ -38,9 +38,8 @@ def _races(rules: Rules, players: int) -> list[tuple[str, float, float]]:
             rows.append((name, np.nan, np.nan))
             continue
         not_sooner = (1 - theirs.cumsum() + theirs).clip(lower=0)
-        rows.append(
-            (name, mine @ mine.index.to_numpy(), (mine * not_sooner ** (players - 1)).sum())
-        )
+        share = (mine * not_sooner ** (players - 1)).sum()
+        rows.append((name, mine @ mine.index.to_numpy(), share))
     return rows
 
 

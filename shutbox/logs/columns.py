@@ -308,7 +308,6 @@ def tally(columns: list[Column]) -> ValueError:
     """The error for a tally, with the call that tests it if its first two columns are whole."""
     kinds, counts = ([*(column.numbers for column in columns), []])[:2]
     dice = tallied(kinds) if len(kinds) == len(counts) else ""
-    call = f"counts={counts if dice else '[...]'}" + (
-        f', dice="{dice}"' if dice and kinds[0] > 1 else ""
-    )
+    call = f"counts={counts if dice else '[...]'}"
+    call += f', dice="{dice}"' if dice and kinds[0] > 1 else ""
     return ValueError(f"it looks like a tally. List the throws, or in Python use fairness({call}).")

@@ -46,11 +46,10 @@ def _of_words_among_the_dice(layout: Layout, throws: Throws) -> Doubts:
         named = reason == "a note" and player and cell_at(row, player.place)
         again = layout.dice[0].head.lower() in dice.lower() and layout.header  # the header again
         header = layout.dice[2:] or re.search("(?i)total|sum|game|turn", dice)
+        numbers = re.search(r"^\W*\d\d?\b" if title else r"\d", dice)
         if title and spaced and row[len(layout.dice) - 1 :] and header:
             yield line, "this was taken for a title. If it is a header, put commas between columns."
-        elif re.search(r"^\W*\d\d?\b" if title else r"\d", dice) and (
-            title or (named and not again)
-        ):
+        elif numbers and (title or (named and not again)):
             yield line, f"“{dice[:40]}” was taken for {reason}. For a throw, write only numbers."
 
 

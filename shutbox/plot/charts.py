@@ -130,12 +130,10 @@ def bars(
     text = text or (percent if data[value].dropna().between(0, 1 + 1e-9).all() else number)
     rows, kinds = (list(data[by].unique()) for by in (label, hue or label))
     across = len(kinds) if hue else 1
-    wraps = any(len(names(row)) > WRAP for row in rows) or bool(
-        note and data[note].str.contains("\n").any()
-    )
-    ax = _axes(
-        ax, (1.2 + max(1.1, 1.35 * across - 0.25, 2.2 * wraps)) * len(rows) + 4 + 2 * bool(hue)
-    )
+    long_notes = bool(note and data[note].str.contains("\n").any())
+    wraps = long_notes or any(len(names(row)) > WRAP for row in rows)
+    row_height = 1.2 + max(1.1, 1.35 * across - 0.25, 2.2 * wraps)
+    ax = _axes(ax, row_height * len(rows) + 4 + 2 * bool(hue))
     plain = not hue and not palette and not set(kinds) <= COLOURS.keys()
     colours = _colours(kinds, color or ("C0" if plain else None), palette, highlight)
     look = {"palette": colours, "saturation": 1, "errorbar": None, "legend": bool(hue)}
@@ -332,12 +330,8 @@ def histograms(
         sns.histplot(x=x, weights=chances.to_numpy(), color=colours[name], ax=ax, **look)
         mean = (text or partial(fixed, places=1))(chances.to_numpy() @ x)
         words = f"Mean {mean}" if alone else f"{names(name)}: mean {mean}"
-        spot = {
-            "xycoords": "axes fraction",
-            "color": colours[name],
-            "size": rcParams["axes.labelsize"],
-        }
-        marks.beside(ax, 1, 0.95 - 0.095 * place, words, "left", **spot)
+        spot = {"xycoords": "axes fraction", "size": rcParams["axes.labelsize"]}
+        marks.beside(ax, 1, 0.95 - 0.095 * place, words, "left", color=colours[name], **spot)
     ax.set_ylim(0, ax.get_ylim()[1] / max(0.97 - 0.095 * len(colours), 0.25))
     marks.label(ax, titled(data.index.name or ""), "Chance", percent="y").set(**settings)
     return ax

@@ -68,9 +68,8 @@ def boards(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None, **heads:
     heads
         Which of the columns `label`, `throw` and `note` to draw too, as column=heading.
     """
-    rows = Rows(
-        data[[c for c in data if c in ("board", "move", "marked", "heading", *heads)]], rules, heads
-    )
+    drawn = [c for c in data if c in ("board", "move", "marked", "heading", *heads)]
+    rows = Rows(data[drawn], rules, heads)
     return rows.draw(sheet(ax, rows.height))
 
 

@@ -210,9 +210,8 @@ def _booktabs(
         return [r"\begin{table}[htbp]", setup + r"\centering", title, tabular, r"\toprule"]
 
     end, before = [r"\bottomrule", r"\end{tabular}", r"\end{table}"], [r"\begingroup"]
-    before.append(
-        _once("sb:floats", then=r"\extrafloats{600}\global\maxdeadcycles=2000 ")
-    )  # that may wait
+    # A long table is many floats, all of which may have to wait for a page.
+    before.append(_once("sb:floats", then=r"\extrafloats{600}\global\maxdeadcycles=2000 "))
     before += [
         rf"\expandafter\let\expandafter\{n}\csname {n}*\endcsname"
         for n in ("table", "endtable")

@@ -343,13 +343,8 @@ class Report:
         record = {"format": FORMAT, "parameters": values, "results": self._results}
         self._outputs.save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
-        contents |= {
-            "answer": self._answer,
-            "lead": self._lead,
-            "notes": list(self._notes),
-            **self._parts,
-        }
-        contents |= own_rules(self.rules)
+        contents |= {"answer": self._answer, "lead": self._lead, "notes": list(self._notes)}
+        contents |= self._parts | own_rules(self.rules)
         self._outputs.save("data", "contents.json", as_json(contents))
         self._write_texts()
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))

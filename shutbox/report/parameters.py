@@ -16,15 +16,8 @@ from .values import ENDINGS, PARAMETERS, RULE_FIELDS, Values, read, shown, tiles
 
 # Names that are common in other code, where they may mean something else
 COMMON = {"log", "columns", "sheet", "exact", "objective", "seats", "rounds", "out_at", "ending"}
-COMMON |= {
-    "wanted_chance",
-    "shut_pays",
-    "player",
-    "sentences",
-    "stop_at",
-    "first_to",
-    "head_starts",
-}
+COMMON |= {"wanted_chance", "shut_pays", "player", "sentences"}
+COMMON |= {"stop_at", "first_to", "head_starts"}
 
 
 class Code(str):
@@ -135,9 +128,8 @@ def _ending(values: Values, given: Sequence[str]) -> str:
 
 def _check_evening(values: Values, given: Sequence[str]) -> None:
     """`rounds` and `out_at` also serve other sections, so they may stand beside another ending."""
-    if any(
-        isinstance(values.get(name), Code) for name in (*ENDINGS, "ending", "seats", "head_starts")
-    ):
+    terms = *ENDINGS, "ending", "seats", "head_starts"
+    if any(isinstance(values.get(name), Code) for name in terms):
         return
     ending = _ending(values, given)
     if not value_of(values, ending):
@@ -159,21 +151,18 @@ def _check_evening(values: Values, given: Sequence[str]) -> None:
 
 def _dpi(values: Values, given: Sequence[str]) -> Any:
     """A style file's savefig.dpi holds, unless dpi is given."""
-    style = values.get("style")
-    if _is_given("dpi", values, given) or not (
-        isinstance(style, Path) and style.expanduser().is_file()
-    ):
+    style: Any = values.get("style")
+    is_file = isinstance(style, Path) and style.expanduser().is_file()
+    if _is_given("dpi", values, given) or not is_file:
         return value_of(values, "dpi")
     from ..plot.style import look
 
     settings = look(style)
     dpi = settings.get("savefig.dpi")
     dpi = settings.get("figure.dpi") if dpi == "figure" else dpi
-    return (
-        PARAMETERS["dpi"].reader(f"The savefig.dpi of {style.name}", round(dpi))
-        if dpi
-        else value_of({}, "dpi")
-    )
+    if not dpi:
+        return value_of({}, "dpi")
+    return PARAMETERS["dpi"].reader(f"The savefig.dpi of {style.name}", round(dpi))
 
 
 _FOLLOWING = {"ending": _ending, "dpi": _dpi}  # worked out from the others, unless they are set

@@ -40,13 +40,8 @@ class Export:
     ) -> dict[str, str]:
         """CSV at full precision, and rounded Markdown; and LaTeX, without the `unprinted`."""
         kept = [place for place, head in enumerate(self.heads) if head not in unprinted]
-        return {
-            "csv": self.csv(),
-            "md": f"{self.markdown()}\n\n{markdown(caption)}\n",
-            "tex": latex.table(
-                self.text.iloc[:, kept], [self.right[n] for n in kept], caption, labels
-            ),
-        }
+        tex = latex.table(self.text.iloc[:, kept], [self.right[n] for n in kept], caption, labels)
+        return {"csv": self.csv(), "md": f"{self.markdown()}\n\n{markdown(caption)}\n", "tex": tex}
 
     def markdown(self, rows: int | None = None) -> str:
         cells, escape = [self.heads, *self.text[:rows].to_numpy().tolist()], cache(markdown)

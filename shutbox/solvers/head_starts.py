@@ -61,9 +61,10 @@ def _for_more(evening: Evening, shares: Callable[[Starts], Array]) -> Starts:
         step = -pace * np.log((count * shares(whole(points))).clip(0.1))
         if np.ptp(step) < 1:
             break
-        points, pace = (
-            (points + step, pace) if gap(points + step) < gap(points) else (points, pace / 2)
-        )
+        if gap(points + step) < gap(points):
+            points = points + step
+        else:
+            pace /= 2
     best, before = np.array(whole(points)), None
     while best is not before:
         before, now = best, shares(whole(best))

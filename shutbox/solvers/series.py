@@ -141,20 +141,16 @@ def series(
     [ending] = endings
     goal = whole(ending, given[ending], most=limits.ROUNDS if ending == "rounds" else 10**15)
     seats = read_seats(strategies, "scoreboard")
-    boxes: list[Any] = (
-        _for_each("rules", rules, seats)
-        if isinstance(rules, list | tuple)
-        else [rules] * len(seats)
-    )
+    several = isinstance(rules, list | tuple)
+    boxes: list[Any] = _for_each("rules", rules, seats) if several else [rules] * len(seats)
     starts = read_head_starts(head_starts, seats)
     for box in boxes:
         check_terms(Table(box), scoring, ending)
     kept = rules if isinstance(rules, Rules) else tuple(boxes)
     with advising_a_scoring(scoring):
         if "scoreboard" not in seats:
-            return Series(
-                kept, scoring, *Evening.of(boxes, seats, scoring, ending, goal).result(starts)
-            )
+            evening = Evening.of(boxes, seats, scoring, ending, goal)
+            return Series(kept, scoring, *evening.result(starts))
         if len(seats) != 2 or ending != "rounds" or any(starts) or boxes[0] != boxes[1]:
             raise ValueError(
                 'The strategy "scoreboard" is for two seats and a number of rounds, on one box '
@@ -207,51 +203,37 @@ class Evening:
     ) -> "Evening":
         firsts, adds, shuts = alike(list(zip(boxes, seats, strict=True))), {}, {}
         for first in set(firsts):
-            table = Table(boxes[first])
-            full = (
-                int(scores(table, scoring, np.array([table.start]))[0])
-                if ending == "first_to"
-                else 0
-            )
-            adds[first], shuts[first] = (
-                _scores(boxes[first], seats[first], scoring).less(full),
-                -full,
-            )
+            table, full = Table(boxes[first]), 0
+            if ending == "first_to":
+                full = int(scores(table, scoring, np.array([table.start]))[0])
+            adds[first] = _scores(boxes[first], seats[first], scoring).less(full)
+            shuts[first] = -full
         return cls([adds[n] for n in firsts], [shuts[n] for n in firsts], ending, goal)
 
     def result(self, starts: Sequence[int]) -> tuple[tuple[float, ...], float, Pairs]:
         """The shares, the chance that anyone shuts the box, and that of each number of rounds."""
-        unshut = {
-            add: add.where(add.values > shut)
-            for add, shut in zip(self.adds, self.shuts, strict=True)
-        }
+        shuts = dict(zip(self.adds, self.shuts, strict=True))
+        unshut = {add: add.where(add.values > shut) for add, shut in shuts.items()}
         if self.ending == "rounds":
             no_shut = math.prod(min(unshut[add].mass, 1.0) ** self.goal for add in self.adds)
             shares, lengths = self.shares(starts), [(self.goal, 1.0)]
         else:  # the same evening without its shut boxes has the chance that there is none
             pots = self._by_round(starts)
-            no_shut = sum(
-                map(sum, _pots([unshut[add] for add in self.adds], starts, self.ending, self.goal))
-            )
-            lengths = [
-                (r, min(c, 1.0)) for r, c in enumerate(pots.sum(axis=1).tolist(), 1) if c > 0
-            ]
+            without = _pots([unshut[add] for add in self.adds], starts, self.ending, self.goal)
+            no_shut, ends = sum(map(sum, without)), pots.sum(axis=1).tolist()
+            lengths = [(r, min(chance, 1.0)) for r, chance in enumerate(ends, 1) if chance > 0]
             shares = pots.sum(axis=0)
         can_shut = any(len(rest.values) < len(add.values) for add, rest in unshut.items())
-        return (
-            tuple(shares.clip(0, 1).tolist()),
-            max(1 - float(no_shut), 0.0) * can_shut,
-            tuple(lengths),
-        )
+        anyone_shuts = max(1 - float(no_shut), 0.0) * can_shut
+        return tuple(shares.clip(0, 1).tolist()), anyone_shuts, tuple(lengths)
 
     def shares(self, starts: Sequence[int]) -> Array:
         if self.ending != "rounds":
             return np.asarray(self._by_round(starts).sum(axis=0))
         if len(set(zip(self.adds, starts, strict=True))) == 1:  # like seats need no totals
             return np.full(len(starts), 1 / len(starts))
-        return _lowest(
-            [self._totals[add].less(n) for add, n in zip(self.adds, starts, strict=True)]
-        )
+        seats = zip(self.adds, starts, strict=True)
+        return _lowest([self._totals[add].less(start) for add, start in seats])
 
     @cached_property
     def _totals(self) -> dict[_Totals, _Totals]:

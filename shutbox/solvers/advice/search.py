@@ -65,18 +65,15 @@ class Search:
 
     def __init__(self, best: Solution):
         self.table, self.trials = best.table, Trials(best.table, str(best.objective))
-        self.solution, self.perfect = (
-            best,
-            rounded(float(best.value) * (1 if best.objective == "win" else -1)),
-        )
+        self.solution = best
+        self.perfect = rounded(float(best.value) * (1 if best.objective == "win" else -1))
         self.steps = [Step(*step) for step in every(MOVES, self.table, self.plain)]
         self.tries = min(max(WORK // self.trials.size, 400), TRIES)
         self.budget = 0.0
         self.values: dict[Candidate, float] = {}
         self.one_die = cache(lambda dice: dice.one_die(self.table, self.trials.graph.boards))
-        self.merit = lru_cache(min(len(self.steps) + 8, MERITS // self.trials.size))(
-            self.trials.merit
-        )
+        kept = min(len(self.steps) + 8, MERITS // self.trials.size)
+        self.merit = lru_cache(kept)(self.trials.merit)
 
     def order(self, candidate: Candidate) -> tuple[float, ...]:
         """A key that sorts the best candidate first."""
@@ -119,11 +116,10 @@ class Search:
         """With another condition alone or, in long advice, beside one of its own."""
         if (self.trials.graph.allowed.sum(axis=0) < 2).all():
             return
+        own = () if self.plain else candidate.dice.conditions
         for new in every(CONDITIONS, self.table, self.plain):
             yield candidate._replace(dice=DiceStep((new,)))
-            for old, both in product(
-                () if self.plain else candidate.dice.conditions, (False, True)
-            ):
+            for old, both in product(own, (False, True)):
                 if {old, new}.isdisjoint([ALWAYS, NEVER]):
                     yield candidate._replace(dice=DiceStep((old, new), both))
 
@@ -196,9 +192,8 @@ class ShortSearch(Search):
         """Those starts that leave other moves than every start before them."""
         new = []
         for start in starts:
-            if (
-                mark := sha256(np.packbits(self.alive([start])).tobytes()).digest()
-            ) not in self.seen:
+            mark = sha256(np.packbits(self.alive([start])).tobytes()).digest()
+            if mark not in self.seen:
                 self.seen.add(mark)
                 new.append(start)
         return new
@@ -268,9 +263,8 @@ class LongSearch(Search):
         """Climb from the best three."""
         self.budget = self.tries
         for each in self.ranked(candidates)[:3]:
-            self.climb(
-                each, self.other_dice, self.other_numbers if each in priced else self.other_steps
-            )
+            change = self.other_numbers if each in priced else self.other_steps
+            self.climb(each, self.other_dice, change)
 
     def other_steps(self, candidate: Candidate) -> Iterator[Candidate]:
         """With a step left out, replaced, put in, or moved."""

@@ -40,9 +40,8 @@ class Moves:
         self.blocks = list(pairwise(np.cumsum([0, *lengths])))
         self.ranks = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         self.owners = np.concatenate([np.arange(length, dtype=np.int32) for length in lengths])
-        self.sources, offers = np.divmod(
-            self.positions.astype(np.int32)[self.owners], len(graph.after)
-        )
+        numbers = self.positions.astype(np.int32)
+        self.sources, offers = np.divmod(numbers[self.owners], len(graph.after))
         self.targets = np.zeros_like(self.sources)
         for offer, after in enumerate(graph.after):
             its = offers == offer
@@ -125,9 +124,7 @@ class Trials:
         worth = -best.values(graph.boards)
         if best.objective == "win" and best.value:
             worth = np.log((-worth).clip(1e-3 * best.value))
-        is_open = np.array(
-            [table.is_open(t, graph.boards) for t in table.tiles[::-1]], dtype=float
-        ).T
+        is_open = np.array([table.is_open(t, graph.boards) for t in table.tiles[::-1]], float).T
         counts = np.bitwise_count(graph.boards)[moves.sources]
         weights = 1 / np.bincount(counts)[counts, None]
         matrix, sums = 1e-6 * np.eye(len(table.tiles)), np.zeros(len(table.tiles))
