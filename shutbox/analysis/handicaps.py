@@ -56,10 +56,13 @@ def what_to_give(night: OwnEvening) -> str:
     if not len(given):
         return "No head start would make it any more even."
     gifts = listed(f"{markdown(who)} a start of {counted(start, 'point')}" for who, start in given)
-    shares = listed(percent(share, 1) for share in found["share"])
+    shares = listed(
+        f"{percent(share, 1)} for {markdown(who)}" for who, share in found[["who", "share"]].values
+    )
+    how = "added to" if "first_to" in night.ending else "taken off"
     return (
-        f"For a fair evening, **give {gifts}**, taken off their total. The players' shares of the "
-        f"wins are then {shares}."
+        f"For a fair evening, **give {gifts}**, {how} their total. The chances of winning it "
+        f"are then {shares}."
     )
 
 
@@ -71,9 +74,8 @@ def smaller_boxes(night: OwnEvening) -> pd.DataFrame:
     seats, rows = night.seats["name"].tolist(), list[tuple[int, str, float]]()
     weakest = lowest(head_starts(night)["level"])[0] - 1
     for size in range(len(rules.tiles), max(len(rules.tiles) - 6, 0), -1):
-        if rules.first_tile in rules.tiles[size:] or (
-            rows and steady(rows[-1][-1] * len(seats)) >= 1
-        ):
+        caught_up = rows and steady(rows[-1][-1] * len(seats)) >= 1
+        if caught_up or rules.first_tile in rules.tiles[size:]:
             break
         small = rules.replace(tiles=rules.tiles[:size])
         boxes = [small if seat == seats[weakest] else rules for seat in seats]
@@ -88,26 +90,25 @@ def smaller_boxes(night: OwnEvening) -> pd.DataFrame:
 
 def which_box(found: pd.DataFrame) -> str:
     """In Markdown: which of the `smaller_boxes` comes nearest to an equal share."""
-    full, best = (
-        found.iloc[0],
-        found.iloc[(found["share"] - found["even"]).abs().round(12).argmin()],
-    )
+    off = (found["share"] - found["even"]).round(12).to_numpy()
+    place = int(abs(off).argmin())
+    full, best = found.iloc[0], found.iloc[place]
     if best["tiles"] == full["tiles"]:
         return f"A smaller box for {markdown(full['who'])} would not make it more even."
+    side = "falls short of" if off[place] < 0 else "overshoots" if off[place] else "is"
     return (
         f"{markdown(titled(best['who']))} comes nearest to an equal share on "
-        f"**{counted(best['tiles'], 'tile')}**, playing without the {best['out']}. That raises "
-        f"their share from {percent(full['share'], 1)} to **{percent(best['share'], 1)}**, "
-        f"where an equal share is {percent(best['even'], 0)}."
+        f"**{counted(best['tiles'], 'tile')}**, playing without the {best['out']}. Their share "
+        f"goes from {percent(full['share'], 1)} to **{percent(best['share'], 1)}**, which {side} "
+        f"a fair {percent(best['even'], 0)}."
     )
 
 
 def title(found: pd.DataFrame) -> str:
     """For a figure of the `head_starts`."""
-    who, start = found[["who", "head_start"]].iloc[found["head_start"].argmax()]
+    most = found.iloc[found["head_start"].argmax()]
+    who, start = most[["who", "head_start"]]
     if not start:
         return "No head start would make the evening more even"
-    before, after = (
-        percent(found[n].iloc[found["head_start"].argmax()], 0) for n in ("level", "share")
-    )
+    before, after = percent(most["level"], 0), percent(most["share"], 0)
     return f"A start of {counted(start, 'point')} takes {who} from {before} of the pots to {after}"

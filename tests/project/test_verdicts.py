@@ -77,9 +77,7 @@ def test_the_best_seat_is_the_one_that_gains_most(terms):
         f"**the {best} seat is best**" in page.prose and f"The {worst} seat is worst" in page.prose
     )
     assert (f"mean gain of {gains.max():+.4f}" in page.prose) == ("shut_pays" in terms)
-    assert ("first go at shutting" in page.prose) == (
-        best == "first" and terms.get("shut_wins", True)
-    )
+    assert ("has the first try" in page.prose) == (best == "first" and terms.get("shut_wins", True))
 
 
 @spread
@@ -92,6 +90,20 @@ def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
         named = re.search(r"\*\*([^*]+) does best\*\*", page.prose)[1].split(" or ")
         assert named == top(shares[-1]) and "makes any legal move" in page.prose
     pd.testing.assert_series_equal(*(each.sort_index() for each in shares))
+
+
+@pytest.mark.parametrize(
+    ("ending", "how"), [({"rounds": 3}, "taken off"), ({"first_to": 40}, "added to")]
+)
+def test_the_head_start_and_the_smaller_box_that_are_advised(ending, how):
+    cells = "# Figure and table fair", "# Table smaller_box"
+    page = Page("evenings", *cells, tiles=6, seats="sum,random", **ending)
+    start = page.table("fair")["Fair start"].max()
+    assert f"seat 2 (random play) a start of {start} points**, {how} their total" in page.prose
+    off = page.table("smaller_box")["Share"] - 0.5
+    tiles = off.abs().idxmin()
+    assert f"on **{tiles} tiles**" in page.prose
+    assert f"{'falls short of' if off[tiles] < 0 else 'overshoots'} a fair 50%" in page.prose
 
 
 @spread
@@ -119,7 +131,7 @@ def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
 def test_the_scores_that_stand(box):
     page = Page("matches", "# Figure score_to_beat", "# Table score_to_beat", **box)
     beaten = page.table("score_to_beat")["Playing solo"]
-    named = re.search(r"A score of (\d+) or less makes you the favourite", page.prose)
+    named = re.search(r"A score of (\d+) or less is usually not beaten", page.prose)
     assert bool(named) != ("is usually beaten" in page.prose)
     highest = int(named[1]) if named else 0
     assert ((beaten <= 0.5 + 1e-12) == (beaten.index <= highest)).all()
