@@ -9,8 +9,12 @@ from shutbox.analysis import bias, luck, verdicts
 COIN = Rules(1, "1d2")  # a 1 wins and a 2 loses, so 100 games expect 50 wins, give or take 5
 
 
+def examined(rules, log):
+    return luck.Examined(log, "", *luck.examine(rules, log))
+
+
 def answer(rules, log):
-    return verdicts.answer(rules, luck.Examined(log, "", *luck.examine(rules, log)))
+    return verdicts.answer(rules, examined(rules, log))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +37,7 @@ def test_luck(wins, verdict, causes):
     assert (player["luck"], player["spread"]) == pytest.approx((wins - 50, 5))
     assert player["verdict"] == verdict
     words = answer(COIN, log)
-    assert f"won {wins} of 100 games" in words and "they made no mistakes" in words
+    assert f"won {wins} of 100 games" in words and "made no mistakes" in words
     assert (
         f"{'added' if wins > 50 else 'cost'} {abs(wins - 50)}.0 wins, which is {verdict} " in words
     )
@@ -51,10 +55,8 @@ def test_dice(heads, finding):
 
 def test_each_player_gets_a_finding_of_their_own():
     log = luck.simulated_log(Rules(), {"Ann": "optimal", "Bo": "worst"}, 60, 1)
-    opening, players = answer(Rules(), log).split("\n\n")
-    ann, bo = players.splitlines()
-    assert opening.startswith("In these simulated games")
+    opening, bo = answer(Rules(), log).split("**Bo**")  # whom the verdict names
+    [ann] = verdicts.other_players(Rules(), examined(Rules(), log)).splitlines()
+    assert opening.startswith("In the games of our simulated players")
     assert "**bad play** by the player Bo." in opening
-    assert (
-        "**Ann**" in ann and "no mistakes" in ann and "**Bo**" in bo and "choices that cost" in bo
-    )
+    assert "**Ann**" in ann and "no mistakes" in ann and "mistakes that cost" in bo
