@@ -130,7 +130,7 @@ def by_length(rules: Rules, games: int, seed: int, objective: str = "win") -> pd
 
 def _words_below(advice: Advice, above: Advice | None) -> str:
     if above and advice.steps == above.steps:
-        return "As above: more words were not found to help."
+        return "The same as above, since the search found nothing longer that does better."
     if above and advice.dice_step and advice.dice_step == above.dice_step:
         return " ".join([*advice.steps[:-1], "Choose the dice as above."])
     return advice.words
@@ -172,12 +172,10 @@ def step_by_step(rules: Rules, games: int, seed: int, objective: str = "win") ->
     begun = replace(advice, move_steps=(), dice_step=None, complete=False)
     players = [("random", "Any legal move", begun)]
     for count, words in enumerate(advice.steps, 1):
-        some = replace(
-            begun, move_steps=advice.move_steps[:count], complete=count == len(advice.move_steps)
-        )
-        players.append(
-            (f"Step {count}", words, some if count <= len(advice.move_steps) else advice)
-        )
+        some = advice  # with the step for the dice, which comes last
+        if count <= len(moves := advice.move_steps):
+            some = replace(begun, move_steps=moves[:count], complete=count == len(moves))
+        players.append((f"Step {count}", words, some))
     rows = [
         (name, words, outcome(measure(rules, player, games, seed, aim.scoring), aim))
         for name, words, player in players

@@ -13,7 +13,7 @@ from ..solvers.best import Solution
 from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
-from ..support.words import dice_count, percent, spans
+from ..support.words import dice_count, listed, percent, spans
 from .advice import SENTENCES, best_advice
 from .aims import Aim
 from .caching import best_play, remembered
@@ -124,12 +124,10 @@ def dice_choices(rules: Rules) -> pd.DataFrame:
 
 def dice_advice(rules: Rules) -> str:
     """The advice's step on the number of dice; or nothing, if the choice never matters."""
-    advice = (
-        best_advice(rules, sentences=SENTENCES)
-        if every_board(rules)["gain"].fillna(0).any()
-        else None
-    )
-    return advice.steps[-1] if advice and advice.dice_step else ""
+    if not every_board(rules)["gain"].fillna(0).any():
+        return ""
+    advice = best_advice(rules, sentences=SENTENCES)
+    return advice.steps[-1] if advice.dice_step else ""
 
 
 def dice_agreement(rules: Rules) -> tuple[int, int]:
@@ -156,9 +154,9 @@ def what_the_dice_do(rules: Rules) -> str:
     if ends:
         risk = f"Even the first throw loses the game {percent(ends, 0)} of the time"
     if difference(worst, ends) > 0:
-        among = "at worst" if boards.attrs["complete"] else "at worst in a sample of boards"
-        risk += f", {'and' if ends else 'but'} the danger grows as the tiles go down: {among}, "
-        risk += f"the next throw loses the game **{percent(worst, 0)}** of the time"
+        left = listed(boards["board"].iloc[boards["risk"].argmax()])
+        risk += f", {'and' if ends else 'but'} the danger grows as tiles are shut: with just the "
+        risk += f"{left} left, the next throw loses the game **{percent(worst, 0)}** of the time"
     return f"{who} {often}. {risk}. {dice_advice(rules)}"
 
 

@@ -57,7 +57,7 @@ def variants(rules: Rules, big_boxes: bool = False) -> pd.DataFrame:
     for name, box in boxes.items():
         full = big_boxes or Table(box).board_count <= limits.FOLLOWED_BOARDS
         changes = "; ".join(part for part in box.clauses() if part not in usual)
-        changes = f"only {changes}" if changes.startswith("tile ") else changes
+        changes = f"a box with only {changes}" if changes.startswith("tile ") else changes
         random = _random_wins(box) if full else np.nan
         score = least_score(box) if full or box == rules else np.nan
         rows.append((name, changes or "none", box == rules, wins(box), random, score))

@@ -27,8 +27,8 @@ def _plain(rules: Rules) -> Rules:
 
 def shared_rules(rules: Rules) -> str:
     """What the boxes of `dice_and_tiles` have in common under `rules`, in words."""
-    clauses = _plain(rules).replace(dice="2d6").clauses("a die's top face")
-    return "; ".join(["one row; fair dice", *clauses[2:]])
+    clauses = _plain(rules).replace(dice="2d6").clauses("a die's highest number")
+    return "; ".join(["one row of tiles; fair dice", *clauses[2:]])
 
 
 @remembered
@@ -47,7 +47,7 @@ def _row(base: Rules, dice: str, sizes: range) -> list[float]:
 def key_to(grid: pd.DataFrame) -> str:
     """For a caption: the signs that `words.odds` writes in this part of the `grid` of chances."""
     ends = {odds(chance)[-1] for chance in grid.to_numpy().ravel()}
-    signs = {"k": "5k is 5,000.", "M": "5M is 5 million.", "B": "5B is 5 billion."}
+    signs = {"k": "A k is a thousand.", "M": "An M is a million.", "B": "A B is a billion."}
     signs["–"] = "A dash is a box that the move rule does not fit, or that is too large."
     return " ".join(words for sign, words in signs.items() if sign in ends)
 
@@ -86,14 +86,7 @@ def designs(
             with suppress(DoesNotApply):  # a rule of the user's own may not suit these dice
                 found[box] = perfect[box] if player == "optimal" else _wins(box, player)
     rows = [
-        (
-            str(box.dice),
-            len(box.tiles),
-            plain_name(box.move),
-            found[box],
-            _sheet_wins(box),
-            box,
-        )
+        (str(box.dice), len(box.tiles), plain_name(box.move), found[box], _sheet_wins(box), box)
         for box in sorted(found, key=lambda box: miss(found[box]))[:SHOWN]
     ]
     return pd.DataFrame(rows, columns=["dice", "tiles", "move", "value", "sheet", "box"])
@@ -135,9 +128,8 @@ def best_design(found: pd.DataFrame) -> str:
     """In Markdown: the first box `as_asked`, and how it does for the player and by its sheet."""
     if found.empty:
         return "None of the boxes that were tried can be shut under these rules."
-    box, chance, sheet, wanted, player = found[["box", "value", "sheet", "wanted", "player"]].iloc[
-        0
-    ]
+    best = found.iloc[0]
+    box, chance, sheet, wanted, player = best[["box", "value", "sheet", "wanted", "player"]]
     who = "the cheat sheet" if player == "advice" else f"“{titled(player)}”"
     words = (
         f"To win about {percent(wanted, 0)} of games with {markdown(who)}, use "

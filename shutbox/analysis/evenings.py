@@ -65,10 +65,8 @@ class OwnEvening(NamedTuple):
     @property
     def is_even(self) -> bool:
         """Whether all seats play alike and start level."""
-        return (
-            not any(alike(self.seats["player"].tolist()))
-            and self.seats["head_start"].nunique() == 1
-        )
+        level = self.seats["head_start"].nunique() == 1
+        return level and not any(alike(self.seats["player"].tolist()))
 
 
 def own_evening(
@@ -94,9 +92,8 @@ def as_asked(rules: Rules, parameters: Mapping[str, Any], ending: str = "") -> O
         ending = "out_at" if ending and parameters["ending"] == "rounds" else parameters["ending"]
     scoring = parameters["scoring"]
     seats = parameters["seats"] or [scoring] * parameters["players"]
-    return seated(
-        rules, seats, scoring, {ending: parameters[ending]}, parameters.get("head_starts")
-    )
+    starts = parameters.get("head_starts")
+    return seated(rules, seats, scoring, {ending: parameters[ending]}, starts)
 
 
 def seated(
@@ -159,11 +156,7 @@ def who_wins(night: OwnEvening) -> str:
             f"**{percent(shares.max(), 1)}** of the pots {during(night)}."
         )
     best, started = highest(shares), seats["head_start"].any()
-    names = (
-        [seat_name(night, seat) for seat in best]
-        if started
-        else dict.fromkeys(seats["label"][best])
-    )
+    names = dict.fromkeys(seat_name(night, n) if started else seats["label"][n] for n in best)
     verdict = f"**{markdown(titled(listed(names, 'or')))} does best**"
     if len(best) == len(shares):
         verdict = "**No seat does better than another**"
@@ -196,15 +189,11 @@ def _what_skill_is_worth(night: OwnEvening) -> str:
         simple, random = (steady(duel(night, rival).result.shares[0]) for rival in RIVALS)
     except (limits.TooLarge, limits.DoesNotApply):
         return ""
-    verdict = (
-        "A parent usually beats a child who moves at random"
-        if random >= 0.6
-        else "Mostly it is luck that decides"
-    )
+    verdict = "Good play usually beats careless play" if random >= 0.6 else "Mostly luck decides"
     return (
-        f"{verdict}. {titled(during(night))}, the best play for a low score wins "
-        f"**{percent(random, 1)}** of evenings against random moves, and "
-        f"**{percent(simple, 1)}** against a rival who always shuts the highest tiles."
+        f"{verdict}. {titled(during(night))}, adding up the score of each game, a parent who "
+        f"plays their best wins **{percent(random, 1)}** of evenings against a child who moves at "
+        f"random, and **{percent(simple, 1)}** against a rival who always shuts the highest tiles."
     )
 
 
@@ -267,12 +256,12 @@ def scoreboard(rules: Rules, scoring: str, rounds: int) -> pd.DataFrame:
 
 
 def skill_shows(shares: "pd.Series[float]") -> str:
-    """A sentence on when the careful player takes two pots in three."""
+    """A sentence on the shortest of these evenings in which skill takes two pots in three."""
     enough = shares.index[shares.map(steady) >= steady(2 / 3)]
     rounds = enough[0] if len(enough) else shares.index[-1]
     share, length = percent(shares[rounds], 0), counted(rounds, "round")
     if len(enough):
-        return f"The careful player reaches two pots in three after {length}, with **{share}**."
+        return f"Skill shows clearly in {length}: the careful player takes **{share}** of the pots."
     return f"Even over {length}, the careful player takes only **{share}** of the pots."
 
 

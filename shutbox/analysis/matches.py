@@ -106,7 +106,7 @@ def verdict(found: Sequence[float], solo: bool = False, winnings: Sequence[float
     if most == least:
         return f"{who}, **no seat has a noticeable edge**: each has {most}."
     best = highest(each)
-    causes = {0: "It has the first go at shutting the box, which ends the match."}
+    causes = {0: "A shut box ends the match at once, and that seat has the first try."}
     causes[len(each) - 1] = "It knows what score to beat."
     why = f" {causes[best[0]]}" if len(best) == 1 and best[0] in causes else ""
     gap = wins_in_games(each.max() - each.min(), "more", games="matches")
@@ -221,7 +221,7 @@ def safe_score(beaten: pd.DataFrame) -> str:
     safe = beaten["target"][beaten["value"].map(steady) <= 0.5]
     if safe.empty:
         return "Any score that you are left with is usually beaten"
-    return f"A score of {safe.max():,} or less makes you the favourite"
+    return f"A score of {safe.max():,} or less is usually not beaten"
 
 
 def where_it_helps(duel: pd.DataFrame) -> str:

@@ -76,8 +76,8 @@ def ladder(rules: Rules, games: int, seed: int) -> pd.DataFrame:
         when: Any = "last_one" if rules.one_die == "last_one" else "low_total"
         when = partial(_allowed_and_low, rules) if callable(rules.one_die) else when
         forced = _shared(rules.replace(one_die=when, one_die_forced=True), games, seed)
-        both = "shared", "Full hindsight: also picking one die or two", rungs[1][2]
-        rungs[1:2] = [both, ("forced", "Knowing the throws", forced)]
+        both = "shared", "Hindsight, used for tiles and dice", rungs[1][2]
+        rungs[1:2] = [both, ("forced", "Hindsight, used for tiles only", forced)]
     return chances(rungs, "model", "reading").set_axis([rung[0] for rung in rungs])
 
 
@@ -140,8 +140,8 @@ def how_many(chance: "pd.Series[Any]") -> str:
     known = percent(chance.get("forced", chance["shared"]))
     knowing = f"If you knew all the throws in advance, you could win **{known}**"
     if "forced" in chance:
-        knowing += " by choosing your tiles better, or "
-        knowing += f"**{percent(chance['shared'])}** by also choosing when to throw only one die"
+        knowing += f" by choosing your tiles better, or **{percent(chance['shared'])}** if you "
+        knowing += "could also look at the dice before choosing whether to use only the first"
     return (
         f"Perfect play wins **{percent(perfect)}** of games, so you can expect to play "
         f"{wait} for your first win. {knowing}. The method of a 2019 blog post counts "

@@ -92,13 +92,10 @@ class _Page:
             self.y += self.line
 
     def steps(self, advice: Advice) -> None:
-        several = len(advice.move_steps) > 1
-        self.heading(
-            "What to shut: go down the list until one move is left" if several else "What to shut"
-        )
-        for number, (step, words) in enumerate(
-            zip(advice.move_steps, advice.steps, strict=False), 1
-        ):
+        how = ": go down the list until one move is left" if advice.move_steps[1:] else ""
+        self.heading(f"What to shut{how}")
+        worded = zip(advice.move_steps, advice.steps, strict=False)  # but for the dice's step
+        for number, (step, words) in enumerate(worded, 1):
             write(self.ax, 0, self.y + self.line / 2, f"{number}.", weight="bold")
             priced = step.kind == "prices"
             self.text(Step("prices", ()).words(Table(self.rules)) if priced else words, INDENT)
@@ -124,9 +121,8 @@ class _Page:
             self.text(
                 f"These dice can make {listed((f'{w} = {n}' for n, w in ways.items()), 'or')}."
             )
-        tile = min(
-            TILE, (WIDTH - start - 11 * zoom() ** 0.5) / sum(len(move) + 0.8 for move in legal)
-        )
+        room = WIDTH - start - 11 * zoom() ** 0.5
+        tile = min(TILE, room / sum(len(move) + 0.8 for move in legal))
         before = legal
         for number, kept in enumerate([legal, *left]):
             y, x, gone = self.y + 0.9, start, [move for move in before if move not in kept]
@@ -143,7 +139,7 @@ class _Page:
             self.y, before = self.y + 2.1, kept
             if len(kept) == 1:
                 break
-        self.text(f"One move is left, so shut {listed(before[0])}.")
+        self.text(f"One move is left, so shut the {listed(before[0])}.")
 
     def exceptions(self, rows: pd.DataFrame) -> None:
         self.heading("To do a little better, shut the underlined tiles here")

@@ -81,7 +81,7 @@ def test_the_gain_from_knowing_the_target_covers_every_score():
 
 def test_the_rules_of_the_map_keep_their_numbers():
     words = boxes.shared_rules(Rules(max_tiles=6))
-    assert "at most 6 tiles" in words and "above a die's top face" in words
+    assert "at most 6 tiles" in words and "above a die's highest number" in words
 
 
 def test_boxes_for_a_wanted_chance_and_a_fair_payout(monkeypatch):
@@ -103,5 +103,5 @@ def test_turning_a_card_up_would_be_noticed_if_it_paid(monkeypatch):
 
 def test_verdicts_on_an_evening():
     assert ["barely" in evenings.worth_watching(gain) for gain in (0, 0.002, 0.02)] == [0, 1, 0]
-    assert "after 5 rounds" in evenings.skill_shows(pd.Series({1: 0.6, 5: 0.7, 9: 0.8}))
+    assert "clearly in 5 rounds" in evenings.skill_shows(pd.Series({1: 0.6, 5: 0.7, 9: 0.8}))
     assert "Even over 9" in evenings.skill_shows(pd.Series({1: 0.5, 9: 0.6}))

@@ -148,7 +148,7 @@ def test_flip_notebook(parameters, turns, words):
         ("matches", {"tiles": 18, "dice": "3d6"}, "too large"),
         ("matches", {"tiles": 12, "scoring": "digits"}, "no seat has a noticeable edge"),
         ("matches", {"scoring": "digits", "shut_wins": False}, "the fourth seat is best"),
-        ("matches", {"preset": "double_shutter"}, "makes you the favourite"),
+        ("matches", {"preset": "double_shutter"}, "is usually not beaten"),
         ("evenings", {"scoring": "digits", "players": 8}, "too large"),
         ("evenings", {"scoring": "digits"}, "Each takes **25.0%** of the pots"),
         ("evenings", {"scoring": "digits"}, "in every round, and scored by sum"),
@@ -321,7 +321,7 @@ def test_the_teaching_code_survives_changes(name, old, new):
 def test_what_ties_or_is_absent_is_not_described():
     labels = boards.extremes(Rules(6, "1d6"))["label"]
     assert labels[0] == "1 open, all alike" and boards.extremes(Rules(6, "1d6"))["board"].is_unique
-    assert boxes.key_to(pd.DataFrame([[0.5, 1e-4, 0]])) == "5k is 5,000."
+    assert boxes.key_to(pd.DataFrame([[0.5, 1e-4, 0]])) == "A k is a thousand."
     outcomes = [label for label in luck.example_games(Rules())["label"] if label]
     assert outcomes[0] == "Won" and outcomes[1].startswith("Lost: score")
 

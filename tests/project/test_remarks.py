@@ -48,15 +48,19 @@ def test_remarks_on_the_dice():
     assert (2, 3, 4, 5, 6, 7, 8, 9) not in set(boards.every_board(PUB)["board"])
     lowest_tiles = boards.extremes(PUB)["board"].map(min)
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
+    assert moves(PUB, PUB.board, (1, 1)) == [(2,)] and not moves(PUB, {1, *range(3, 10)}, (1, 1))
+    assert PUB.dice.totals()[2] ** 2 == pytest.approx(1 / 1296)
     assert remarks(1) == [
         "On the usual box, a high first throw gives you the most choice: a 2 has one move, and a "
         "12 has twelve.",
         "On the usual box a full board is safe, and the risk climbs as the tiles go down: success"
-        " is what makes the game dangerous. There are 510 boards to throw from. Nine tiles make "
-        "512 sets, but a shut box needs no throw, and two dice cannot start a game by shutting "
-        "just the 1.",
+        " is what makes the game dangerous. Nine tiles make 512 boards, and we count 510. We "
+        "leave out the shut box, and the board with only the 1 shut, which two dice can never lead "
+        "to.",
         "On the usual box, the safest boards of three or four tiles have small ones, which "
         "combine to make many totals. The riskiest have no tile below 4.",
+        "On the usual box it can all go wrong by the second throw. One game in 1,296 starts with "
+        "two double ones: the first shuts the 2, and then nothing is left to match the second.",
     ]
 
 
@@ -64,6 +68,10 @@ def test_remarks_on_hindsight():
     box = Rules(6, one_die="never")
     assert winning_line(box, [(2, 3), (4, 4), (1, 5), (1, 1)])
     assert moves(box, [1, 2, 3, 4, 6], 8)[0] == (2, 6) and not moves(box, [1, 3, 4], 6)
+    assert [round(winnable(box, model), 2) for model in ("shared", "rerolled")] == [0.14, 0.46]
+    printed = (ROOT / "notebooks" / "02_winnability.ipynb").read_text(encoding="utf-8")
+    low = re.search(r"'winnable': '[\d.]+% \(sampled: ([\d.]+)%", printed)[1]
+    assert 0 < float(low) - 100 * winnable(box) < 0.1  # "just outside our sample's interval"
     perfect, forced, shared, fresh = table("02_winnability/ladder")["Games won"]
     assert (round(fresh, 2), round(shared, 2)) == (0.70, 0.28)
     assert 1 - perfect / shared == pytest.approx(2 / 3, abs=0.02)
@@ -143,8 +151,8 @@ def test_remarks_on_the_flip_game():
         "each card is turned an odd number of times.",
         "With twelve cards and fair dice, a game with only the 12 left to turn still takes four "
         "fifths as long as a whole game.",
-        "With twelve cards and fair dice the rule is all but perfect: its errors add up to less "
-        "than a hundredth of a turn in a game.",
+        "With twelve cards and fair dice the rule is all but perfect: its errors are so rare that "
+        "they cost an average game less than a hundredth of a turn.",
         "With twelve cards and fair dice, the high cards do the damage: from 7 on, the dice name "
         "each card less often than the one before.",
     ]
@@ -179,8 +187,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "On the usual box the first seat is always best, and its edge grows with the number of "
         "players. The later you sit, the likelier it is that somebody shuts the box before your "
         "turn comes.",
-        "On the usual box it hardly matters: a player who ignores the scores loses less than one "
-        "win in 200 matches.",
+        "On the usual box it hardly matters: averaged over all the scores that come up, ignoring "
+        "them costs less than one win in 200 matches.",
     ]
     assert remarks(7) == [
         "On the usual box, random play scores nine points more than careful play in an average "
