@@ -41,7 +41,8 @@ def test_what_would_make_it_fair(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     reader = Reader("evenings")
     prose = reader.run(0, 1, 2, reader.cell_with("# Table smaller_box"))
-    assert "**give the child a start of 47 points**" in prose and "50.6% and 49.4%" in prose
+    assert "**give the child a start of 47 points**" in prose
+    assert "50.6% for the parent and 49.4% for the child" in prose
     assert "25.00%" not in prose and "| 8 | 9 | 26.11% |" in prose and "on **7 tiles**" in prose
     assert not reader.faults
 

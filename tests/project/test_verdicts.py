@@ -95,15 +95,24 @@ def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
 @pytest.mark.parametrize(
     ("ending", "how"), [({"rounds": 3}, "taken off"), ({"first_to": 40}, "added to")]
 )
-def test_the_head_start_and_the_smaller_box_that_are_advised(ending, how):
-    cells = "# Figure and table fair", "# Table smaller_box"
-    page = Page("evenings", *cells, tiles=6, seats="sum,random", **ending)
+def test_the_head_start_that_is_advised(ending, how):
+    page = Page("evenings", "# Figure and table fair", tiles=6, seats="sum,random", **ending)
     start = page.table("fair")["Fair start"].max()
     assert f"seat 2 (random play) a start of {start} points**, {how} their total" in page.prose
+
+
+def test_the_smaller_box_that_is_advised():
+    page = Page("evenings", "# Table smaller_box", tiles=6, seats="sum,random", rounds=3)
     off = page.table("smaller_box")["Share"] - 0.5
     tiles = off.abs().idxmin()
     assert f"on **{tiles} tiles**" in page.prose
     assert f"{'falls short of' if off[tiles] < 0 else 'overshoots'} a fair 50%" in page.prose
+
+
+def test_a_smaller_box_is_no_help_when_it_has_fewer_points_to_shut():
+    page = Page("evenings", "# Table smaller_box", tiles=6, seats="sum,random", first_to=40)
+    assert page.table("smaller_box")["Share"].is_monotonic_decreasing
+    assert "would not make it more even" in page.prose
 
 
 @spread
