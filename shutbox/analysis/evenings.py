@@ -191,7 +191,7 @@ def _what_skill_is_worth(night: OwnEvening) -> str:
         return ""
     verdict = "Good play usually beats careless play" if random >= 0.6 else "Mostly luck decides"
     return (
-        f"{verdict}. {titled(during(night))}, adding up the score of each game, a parent who "
+        f"{verdict}. {titled(during(night))}, adding up the points of each game, a parent who "
         f"plays their best wins **{percent(random, 1)}** of evenings against a child who moves at "
         f"random, and **{percent(simple, 1)}** against a rival who always shuts the highest tiles."
     )
