@@ -165,8 +165,7 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert one_die["Optional"][2:5].tolist() == pytest.approx([variants["pub"]] * 3)
     forced, never = one_die["Forced"]["Once no tile above 6 is open"], one_die["Optional"]["Never"]
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
-    left = table("05_house_rules/left_open")["Left open"]
-    assert (left.idxmax(), left.idxmin()) == (1, 9) and len(table("05_house_rules/fewest")) == 8
+    assert len(table("05_house_rules/fewest")) == 8
     assert round(boxes.second_chance(PUB) / variants["pub"]) == 2
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}
@@ -180,8 +179,6 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "On the usual box, one die helps only when the open tiles total 6 or less. Forcing it "
         "once 7, 8 and 9 are shut loses nearly all of the gain: on a board like 4 5 6, one die "
         "needs three lucky throws.",
-        "On the usual box it is the 1, which perfect play saves as small change. The 9 is left "
-        "least often.",
     ]
     assert remarks(6) == [
         "On the usual box the first seat is always best, and its edge grows with the number of "

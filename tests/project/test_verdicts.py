@@ -128,9 +128,10 @@ def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
     wins = page.table("first_throw")["Perfect play"]
     assert f"{ties(top(wins), 'is', 'are')} the best start" in page.prose
     assert f"and {ties(top(-wins), 'is', 'are')} the worst" in page.prose
-    page = Page("house_rules", "# Figure and table left_open", **box)
+    page = Page("house_rules", "# Figure and table left_open", "report.finish", **box)
     tiles = top(page.table("left_open")["Left open"])
-    assert f"The {ties(tiles, 'is', 'are')} left open most often" in page.prose
+    [captions] = page.reader.scope["report"].folder.glob("figures/05*/captions.md")
+    assert f"The {ties(tiles, 'is', 'are')} left open most often" in captions.read_text("utf-8")
     page = Page("flip_game", "# Figure and table hard_cards", cards=box["tiles"], flip_dice="2d4")
     turns = page.table("hard_cards")["Turns as the last card"].round(6)
     assert f"last, {ties(top(turns), 'is', 'are')} the hardest (" in page.prose
