@@ -122,12 +122,17 @@ def test_like_players_are_told_what_skill_is_worth(box):
         assert page.prose.index(f"**{share:.1%}**") < page.prose.index("against a rival who")
 
 
-@spread
-def test_the_first_throws_the_cards_and_the_tiles_that_are_named(box):
+@pytest.mark.parametrize("box", quick_and_slow(SPREAD[:-1], 1), ids=str)
+def test_the_first_throws_that_are_named(box):
+    """The last box of the spread opens with one die, and so has no such section."""
     page = Page("winnability", "# Figure and table first_throw", **box)
     wins = page.table("first_throw")["Perfect play"]
     assert f"{ties(top(wins), 'is', 'are')} the best start" in page.prose
     assert f"and {ties(top(-wins), 'is', 'are')} the worst" in page.prose
+
+
+@spread
+def test_the_tiles_and_the_cards_that_are_named(box):
     page = Page("house_rules", "# Figure and table left_open", "report.finish", **box)
     tiles = top(page.table("left_open")["Left open"])
     [captions] = page.reader.scope["report"].folder.glob("figures/05*/captions.md")
