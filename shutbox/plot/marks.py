@@ -76,8 +76,8 @@ def beside(ax: Axes, x: float, y: float, text: str, side: str = "right", **optio
         "above": (0, gap / 2, "center", "bottom"),
         "below": (0, -gap, "center", "top"),
     }[side]
-    options = {"ha": ha, "va": va, "size": "small", "parse_math": False, **options}
-    ax.annotate(text, (x, y), (dx, dy), textcoords="offset points", linespacing=1.1, **options)
+    look = {"ha": ha, "va": va, "size": "small", "parse_math": False, "linespacing": 1.1}
+    ax.annotate(text, (x, y), (dx, dy), textcoords="offset points", **{**look, **options})
 
 
 def whiskers(
