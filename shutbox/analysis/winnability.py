@@ -135,13 +135,13 @@ def side_by_side(frame: pd.DataFrame, index: str) -> pd.DataFrame:
 def how_many(chance: "pd.Series[Any]") -> str:
     """In Markdown: the `ladder`, from perfect play upwards."""
     if not (perfect := chance["optimal"]):
-        return "None: under these rules the box cannot be shut, however the dice fall."
+        return "No game can be won. Under these rules the box cannot be shut, whatever is thrown."
     wait = "a game or two" if perfect > 0.5 else f"about {about(1 / perfect)} games"
     known = percent(chance.get("forced", chance["shared"]))
     knowing = f"If you knew all the throws in advance, you could win **{known}**"
     if "forced" in chance:
         knowing += f" by choosing your tiles better, or **{percent(chance['shared'])}** if you "
-        knowing += "could also look at the dice before choosing whether to use only the first"
+        knowing += "also used that knowledge to choose when to throw only one die"
     return (
         f"Perfect play wins **{percent(perfect)}** of games, so you can expect to play "
         f"{wait} for your first win. {knowing}. The method of a 2019 blog post counts "

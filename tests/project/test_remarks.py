@@ -181,9 +181,9 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "needs three lucky throws.",
     ]
     assert remarks(6) == [
-        "On the usual box the first seat is always best, and its edge grows with the number of "
-        "players. The later you sit, the likelier it is that somebody shuts the box before your "
-        "turn comes.",
+        "On the usual box, where a shut box wins at once, the first seat is best, and its edge "
+        "grows with the number of players. The later you sit, the likelier it is that somebody "
+        "shuts the box before your turn comes.",
         "On the usual box it hardly matters: averaged over all the scores that come up, ignoring "
         "them costs less than one win in 200 matches.",
     ]
