@@ -184,8 +184,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "On the usual box, where a shut box wins at once, the first seat is best, and its edge "
         "grows with the number of players. The later you sit, the likelier it is that somebody "
         "shuts the box before your turn comes.",
-        "On the usual box it hardly matters: averaged over all the scores that come up, ignoring "
-        "them costs less than one win in 200 matches.",
+        "On the usual box the score to beat hardly changes how you should play: ignoring it costs "
+        "less than one win in 200 matches.",
     ]
     assert remarks(7) == [
         "On the usual box, random play scores nine points more than careful play in an average "
