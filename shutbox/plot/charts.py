@@ -253,14 +253,15 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
     to_axes, tops = ax.transScale + ax.transLimits, dict[float, float]()
     # A line of small text, as a share of the axes, which lose a third of the figure's height
     line = 1.05 * rcParams["font.size"] / (0.65 * 72 * ax.figure.bbox.height / ax.figure.dpi)
+    width = 0.3  # of a name, likewise
     dots = to_axes.transform(np.concatenate([drawn.get_xydata() for drawn in ax.lines]))
     for name, x, y, colour in sorted(ends, key=lambda end: end[2]):
         across, up = to_axes.transform((x, y))
         half = line / 2 * (name.count("\n") + 1.2)
-        floor = max([0.01, *(top for other, top in tops.items() if abs(other - across) < 0.3)])
+        floor = max([0.01, *(top for other, top in tops.items() if abs(other - across) < width)])
         up = max(up, floor + half)
-        beside = (across + 0.01 < dots[:, 0]) & (dots[:, 0] < across + 0.3)  # a name's width
-        for dot in sorted(dots[beside, 1]):
+        in_the_way = (across + 0.01 < dots[:, 0]) & (dots[:, 0] < across + width)
+        for dot in sorted(dots[in_the_way, 1]):
             up = dot + 1.3 * half if abs(dot - up) < 1.3 * half else up
         tops[across] = up + half
         marks.beside(ax, across, up, name, xycoords="axes fraction", color=colour)
