@@ -165,7 +165,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert one_die["Optional"][2:5].tolist() == pytest.approx([variants["pub"]] * 3)
     forced, never = one_die["Forced"]["Once no tile above 6 is open"], one_die["Optional"]["Never"]
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
-    assert len(table("05_house_rules/fewest")) == 8
+    left = table("05_house_rules/left_open")["Left open"]
+    assert (left.idxmax(), left.idxmin()) == (1, 9) and len(table("05_house_rules/fewest")) == 8
     assert round(boxes.second_chance(PUB) / variants["pub"]) == 2
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}
