@@ -20,6 +20,7 @@ MEANINGS = {
     "8200d0e": {"seats": ("win", "random"), "ending": "out_at", "out_at": 30},
     "5a94c96": {"seats": ("highest", "random"), "ending": "out_at", "out_at": 45},
     "e1a7b8b": {"head_starts": (0, 4), "ending": "first_to", "first_to": 40},
+    "8a3c174": {"seats": ("sum", "random"), "ending": "stop_at", "stop_at": 30},
 }
 SAME = ("first_seat", "seat_1", "mean_rounds", "throws", "luck", "skill")
 
