@@ -91,20 +91,28 @@ class Sets:
         ]
         may_all, may_one = (*self.allowed, 0)[:2]
         known: dict[int, int] = {}  # never 0, as every board in a set can still win
+        steps = 0.0
 
         @cache
         def moves_within(row: int, length: int) -> list[tuple[int, int, int]]:
             """The moves of these dice that some board in a set of this bit length could make."""
+            within = (1 << length) - 1
             return [
                 (offer, holders, shift)
                 for offer, moves in enumerate(self.moves)
                 for holders, shift in moves
-                if weights[row][offer] and holders % (1 << length)
+                if weights[row][offer] and holders & within
             ]
 
         def images(row: int, readers: int) -> list[int]:
-            lefts = [0] * len(self.moves)
-            for offer, holders, shift in moves_within(row, readers.bit_length() | 31):
+            nonlocal steps
+            lefts, length = [0] * len(self.moves), readers.bit_length() | 31
+            moves = moves_within(row, length)
+            # A step is one operation on a small set. A set of 1,000 bits takes twice as long.
+            steps += (len(moves) + len(readings)) * (1 + length / 1000)
+            if steps > limits.HINDSIGHT_STEPS:
+                raise search_too_large(f"it passed its limit of {limits.HINDSIGHT_STEPS:,} steps")
+            for offer, holders, shift in moves:
                 if movers := readers & holders:
                     lefts[offer] |= movers >> shift
             return lefts

@@ -21,6 +21,7 @@ PLAIN_STEPS = 4_000_000  # throws and legal moves over all boards, for a noteboo
 HINDSIGHT_BOARDS = 2**14  # boards, for the exact hindsight search
 HINDSIGHT_SETS = 500_000  # sets of live boards that it may hold
 HINDSIGHT_BYTES = 500_000_000  # and the memory they may take
+HINDSIGHT_STEPS = 500_000_000  # and the operations on them, which take about half a minute
 HANDS = 40_000_000  # in its place, hands of totals; a hundredth of that if they outgrow 63 bits
 REROLLED_BRANCHES = 2_000_000  # branches of one sampled game under the rerolled model
 

@@ -73,3 +73,9 @@ def test_too_many_hands_are_refused_before_the_memory_is_spent(monkeypatch):
     assert peak_memory(ask) < 10**7
     monkeypatch.setattr(limits, "HANDS", 10)  # a small box is then searched
     assert winnable(Rules(one_die="never")) == pytest.approx(0.088140901440)
+
+
+def test_the_search_stops_at_its_limit_of_work(monkeypatch):
+    monkeypatch.setattr(limits, "HINDSIGHT_STEPS", 10_000)
+    with pytest.raises(limits.TooLarge, match=r"10,000 steps.*sample_winnable"):
+        winnable(Rules())
