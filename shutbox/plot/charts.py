@@ -127,7 +127,7 @@ def bars(
     long_notes = bool(note and data[note].str.contains("\n").any())
     wraps = long_notes or any(len(names(row)) > WRAP for row in rows)
     row_height = 1.2 + max(1.1, 1.35 * across - 0.25, 2.2 * wraps)
-    ax = _axes(ax, row_height * len(rows) + 4 + 4 * bool(hue))
+    new, ax = ax is None, _axes(ax, row_height * len(rows) + 4 + 4 * bool(hue))
     plain = not hue and not palette and not set(kinds) <= COLOURS.keys()
     colours = _colours(kinds, color or ("C0" if plain else None), palette, highlight)
     look = {"palette": colours, "saturation": 1, "errorbar": None, "legend": bool(hue)}
@@ -147,7 +147,7 @@ def bars(
     ax.set_xlim(left, 1.02 * ends.max() or -left / 50 or 1)
     ax.locator_params(axis="x", nbins=5 if ends.max() > 1e-3 or not ends.max() else 2)
     if hue:
-        marks.key(ax)
+        marks.key(ax, grow=new)
     chances = text is percent
     marks.label(
         ax, "Share of games won" if chances else titled(value), percent="x" if chances else ""
@@ -177,6 +177,7 @@ def dots(
     data, label, columns
         The frame, its column of names, and a dict from each column to draw to its name.
     """
+    new = ax is None
     ax, first = _axes(ax, 1.55 * len(data) + 7), next(iter(columns))
     values, rows = data[list(columns)].where(data[list(columns)] > 0), np.arange(len(data))
     ax.hlines(rows, values.min(axis=1), values.max(axis=1), color="#CCCCCC", zorder=1)
@@ -190,7 +191,7 @@ def dots(
     _name_rows(ax, list(map(names, data[label])), list(data[label] == highlight))
     powers = np.arange(0, np.log10(left), -2 if left > 1e-9 else -6)
     ax.set(xticks=10.0**powers, xlim=(left, 3))
-    marks.key(ax)
+    marks.key(ax, grow=new)
     _write_values(ax.xaxis, text)
     ax.set(**{"xlabel": "Share of games won (log scale)"} | settings)
     return ax
@@ -284,6 +285,7 @@ def intervals(
     data, x, y, hue, level
         The frame, its two columns to draw, that of the series, and a line's height or heights.
     """
+    new = ax is None
     ax, parts = marks.axes(ax), dict(list(data.groupby(hue, sort=False)))
     colours = _colours(list(parts), color, palette, highlight)
     for place, (name, part) in enumerate(parts.items()):
@@ -297,7 +299,7 @@ def intervals(
         ax.axhline(level, **line)
     if level is None:
         ax.set_ylim(bottom=0)
-    marks.key(ax)
+    marks.key(ax, grow=new)
     ax.set(**settings)
     _write_values(ax.yaxis, text)
     return ax

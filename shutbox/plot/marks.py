@@ -1,5 +1,6 @@
 """What all figures share: new axes, axis labels, direct labels, keys and whiskers."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -81,12 +82,24 @@ def beside(ax: Axes, x: float, y: float, text: str, side: str = "right", **optio
     ax.annotate(text, (x, y), (dx, dy), textcoords="offset points", **{**look, **options})
 
 
-def key(ax: Axes) -> None:
-    """A legend under the axis, where it is clear of the data and of any title."""
+def key(ax: Axes, grow: bool = False) -> None:
+    """A legend under the axis, where it is clear of the data and of any title.
+
+    With `grow`, the figure gets taller if the legend takes several lines.
+    """
     lower = offset_copy(ax.transAxes, ax.figure.figure, 0, -3 * plt.rcParams["font.size"], "points")
     place: Any = {"loc": "upper right", "bbox_to_anchor": (1, 0), "bbox_transform": lower}
-    for text in ax.legend(ncols=3, title=None, borderaxespad=0, **place).get_texts():
-        text.set_parse_math(False)
+    handles, labels = ax.get_legend_handles_labels()
+    wrapped = [textwrap.fill(label, 36) for label in labels]
+    for columns in 3, 2, 1:  # as many as fit
+        legend = ax.legend(handles, wrapped, ncols=columns, title=None, borderaxespad=0, **place)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+        if legend.get_window_extent().width < 0.85 * ax.figure.bbox.width:
+            break
+    if grow and (columns < 3 or wrapped != labels):
+        figure, height = ax.figure.figure, legend.get_window_extent().height
+        figure.set_figheight(figure.get_figheight() + height / figure.dpi)
 
 
 def whiskers(

@@ -12,9 +12,11 @@ from typing import Any
 from cycler import cycler
 from matplotlib import RcParams, rc_context, rcParams
 from matplotlib.colors import to_hex, to_rgb, to_rgba
+from matplotlib.font_manager import FontProperties, findfont
 
 from ..support.checks import one_of, quote
 from ..support.files import decode
+from ..support.words import listed
 
 # Okabe and Ito's colours, which survive colour blindness
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -71,7 +73,9 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
     if str(style).lower().endswith(".mplstyle"):
         own = _read(Path(style).expanduser())
         with rc_context(own):
-            return look("dark" if "figure.facecolor" in own and is_dark() else "notebook") | own
+            whole = look("dark" if "figure.facecolor" in own and is_dark() else "notebook") | own
+        _check_fonts(whole, Path(style).name)
+        return whole
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]
     line = inches / 7
     settings: dict[Any, Any] = {
@@ -116,6 +120,20 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
             settings |= {f"{axis}.{size}.size": length * line, f"{axis}.{size}.width": 0.8 * line}
     settings |= {"savefig.dpi": 300} if style == "paper" else {}
     return settings | _DARK if style == "dark" else settings
+
+
+def _check_fonts(settings: dict[Any, Any], file: str) -> None:
+    """Matplotlib would only log a missing font, once for every text that it draws."""
+    with rc_context(settings):
+        for family in rcParams["font.family"]:
+            try:
+                findfont(FontProperties(family=[family]), fallback_to_default=False)
+            except ValueError:
+                names = dict[Any, Any](rcParams).get(f"font.{family}", [family])
+                raise ValueError(
+                    f"{file} names the font {listed(map(quote, names), 'or')}, which is not "
+                    "installed. Install it, or name another, such as DejaVu Sans or DejaVu Serif."
+                ) from None
 
 
 def _read(path: Path) -> dict[Any, Any]:

@@ -185,5 +185,7 @@ def cut_short(shown: int, total: int, things: str) -> str:
 
 def markdown(text: str) -> str:
     """A user's `text`, escaped so that Markdown shows it as it is."""
-    plain = html.escape(text, quote=False).replace("\\", "&#92;").replace("\n", " ")
+    plain = html.escape(text, quote=False).replace("\n", " ")
+    # Not every Markdown lets a backslash escape these. Pandoc cites @ann, and raises x^2^.
+    plain = re.sub(r"[\\@^]", lambda sign: f"&#{ord(sign[0])};", plain)
     return re.sub(r"([`*\[\]|$~]|(?<![a-z0-9])_|_(?![a-z0-9]))", r"\\\1", plain)
