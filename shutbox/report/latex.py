@@ -35,8 +35,9 @@ _ESCAPES = str.maketrans(
 )
 _CLAIM = r"""\unexpanded{\providecommand\sbClaim[2]{\begingroup\def\sbNew{#2}%
 \ifcsname sb:#1\endcsname\expandafter\ifx\csname sb:#1\endcsname\sbNew\else\ifdefined\sbReload\else
-\PackageError{shutbox}{The macros of two runs both define #1, with different values. Load a sweep's
-own macros.tex instead, which keeps its runs apart}{Or define sbReload, to let the later run win.}%
+\PackageError{shutbox}{The macros of two runs, or of two notebooks of like names, both define #1,
+with different values. Load a sweep's own macros.tex instead, or rename a notebook's Report}%
+{Or define sbReload, to let the later run win.}%
 \fi\fi\fi\endgroup\expandafter\def\csname sb:#1\endcsname{#2}}}%
 """
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ from ..support.files import as_json, write
 from ..support.results import Estimate, SampledMean, steady
 from ..support.words import counted, how_often, listed, markdown, number, percent
 from . import images, latex, session
+from .notebook_file import REPORT, Code
 from .outputs import contents_of, macro_texts
 from .parameters import command as command
 from .parameters import in_use, is_box, is_flip, terms_of
@@ -73,15 +74,22 @@ class Report:
     def __init__(self, name: str, cell: Mapping[str, Any]):
         self._cell, self._run = cell, session.run_folder()
         with self._setting_up():
-            self.name, values = _file_name(name), session.read_parameters(name, cell)
+            self.name, self._given = _file_name(name), session.read_parameters(name, cell)
+            values, own, defaults = self._given
             self.terms: Terms = terms_of(values)
             self.rules: Rules = self.terms.rules
             self._export = images.Settings.of(values)
             self.parameters = in_use(values, self.terms)
             self.parameters |= {"dpi": self._export.dpi} if "dpi" in values else {}
             plt.style.use(["default", look(self._export.style)])
-            self.folder = self._run or session.interactive_folder(name, values, self.rules)
-        self._changed = session.changed(name, values)
+            self.folder = self._run or session.interactive_folder(name, self._given, self.rules)
+        if self._run:  # for the run to find its files by
+            display({}, metadata={REPORT: self.name}, raw=True)
+        self._changed = session.changed(name, values) | {
+            n: value
+            for n, value in self._given.recorded().items()
+            if not isinstance(defaults[n], Code) and own[n] != defaults[n]
+        }
         self._clauses = self.rules.clauses() if is_box(values) else []
         if is_flip(values):
             self._clauses = [counted(self.terms.cards, "card"), str(self.terms.flip_dice)]
@@ -121,7 +129,8 @@ class Report:
 
     def __getitem__(self, name: str) -> Any:
         """The value that a parameter has come to, read and checked."""
-        return self.parameters[name] if name in self.parameters else read(name, self._cell[name])
+        values = self._given.own | self.parameters
+        return values[name] if name in values else read(name, self._cell[name])
 
     def read_log(self) -> Examined:
         """The games of the parameter `log`, or simulated ones, read and reviewed just once."""
@@ -195,7 +204,7 @@ class Report:
         name: str,
         value: Any,
         label: str,
-        show: Callable[[Any], str] = percent,
+        show: Callable[[Any], str] | None = None,
         each: str = "game",
     ) -> None:
         """Record a number that a run prints, a sweep compares, and LaTeX gets as a macro.
@@ -205,10 +214,12 @@ class Report:
         name, value
             Its key in results.json, and the number.
         label, show
-            What it is called in print, and a function that writes it.
+            What it is called in print, and a function that writes it. Without one, a float or a
+            fraction from 0 to 1 is a chance, and any other number is written as it is.
         each
             What a chance counts, for its second macro: 1 game in 10.
         """
+        show = show or (percent if _is_chance(value) else None)
         self.record(show, **{name: value})
         text = self._parts["numbers"].pop(name)["text"]
         entry = {"label": label, "text": text, "percent": show is percent}
@@ -324,6 +335,7 @@ class Report:
         for name, value in self.parameters.items():  # a run's copy of a file, by its place there
             if self._run and isinstance(value, Path) and value.is_relative_to(self._run):
                 values[name] = plain(value.relative_to(self._run))
+        values |= self._given.recorded()
         record = {"format": FORMAT, "parameters": values, "results": self._results}
         self._save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
@@ -337,8 +349,7 @@ class Report:
             counts = (counted(len(self._parts[f"{kind}s"]), kind) for kind in ("figure", "table"))
             folder = self.folder.as_posix()
             words += f" [`{folder}`]({folder}) holds {listed(counts)} of {markdown(self.name)}."
-        data = dict.fromkeys(["text/markdown", "text/plain"], f"<small>{words}</small>")
-        display(data, metadata={"shutbox_report": self.name}, raw=True)  # by which a page finds it
+        say(f"<small>{words}</small>")
 
     def _save(self, kind: str, file: str, content: str | bytes) -> None:
         write(self.folder / kind / self.name / file, content)
@@ -372,6 +383,11 @@ class Report:
 
 
 begin = Report
+
+
+def _is_chance(value: Any) -> bool:
+    fractional = isinstance(value, Real) and not isinstance(value, Integral)
+    return isinstance(value, Estimate) or (fractional and 0 <= steady(value) <= 1)
 
 
 def _in_figures(value: Any) -> str:

@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -27,6 +28,8 @@ BUILT_IN = (
     "08_your_games",
     "09_other_games",
 )
+REPORT = "shutbox_report"  # in an output's metadata: the name of a report that was made
+REPORTS = "shutbox_reports"  # in an executed notebook's: all of those names
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 
 
@@ -36,15 +39,30 @@ class Code(str):
 
 @dataclass(frozen=True)
 class Notebook:
-    """saved_as: the name that its report saved under, if it has been run; or else its own."""
+    """reports: the names that its reports saved under, if it has been run; or else its own."""
 
     path: Path
     title: str
     defaults: Values
     meanings: dict[str, str]
-    cells: int
     uses_shutbox: bool
-    saved_as: str
+    reports: tuple[str, ...]
+    code: tuple[str, ...]
+    parameter_cells: tuple[str, ...]
+
+    @property
+    def saved_as(self) -> str:
+        return self.reports[-1]
+
+    @property
+    def cells(self) -> int:
+        return len(self.code)
+
+    def names_report(self, name: str) -> bool:
+        """Whether its code has a call that starts with this name, as `Report(name, ...)` does."""
+        calls = (node for cell in self.code for node in _nodes(cell) if isinstance(node, ast.Call))
+        firsts = (first for call in calls for first in [*call.args, *call.keywords][:1])
+        return any(getattr(node, "value", None) == name for f in firsts for node in ast.walk(f))
 
     @property
     def name(self) -> str:
@@ -94,7 +112,8 @@ def built_in_defaults(name: str) -> Values:
 
 def load(path: Path) -> Notebook:
     try:
-        cells = json.loads(path.read_bytes())["cells"]
+        whole = json.loads(path.read_bytes())
+        cells = whole["cells"]
         sources = [(cell, "".join(cell["source"])) for cell in cells]
         code = [
             (cell["metadata"].get("tags", []), text)
@@ -107,17 +126,19 @@ def load(path: Path) -> Notebook:
         raise ValueError(f"{path} is not a Jupyter notebook. Give an .ipynb file.") from None
     prose = "\n".join(text for cell, text in sources if cell["cell_type"] == "markdown")
     heading = re.search(r"^# +(.+)", prose, flags=re.M)
+    tagged = tuple(text for tags, text in code if "parameters" in tags)
     try:
-        defaults, meanings = assignments("\n".join(t for tags, t in code if "parameters" in tags))
+        defaults, meanings = assignments("\n".join(tagged))
     except SyntaxError as error:
         raise ValueError(f"The parameters cell of {path} is not plain Python: {error}.") from None
-    texts = [text for tags, text in code if "injected-parameters" not in tags]
+    texts = tuple(text for tags, text in code if "injected-parameters" not in tags)
     title = heading[1].strip() if heading else path.stem
     outputs = (output for cell in cells for output in cell.get("outputs", []))
-    names = [output.get("metadata", {}).get("shutbox_report") for output in outputs]
-    saved_as = [path.stem, *filter(None, names)][-1]
-    uses_shutbox = any(map(_imports_us, texts))
-    return Notebook(path.resolve(), title, defaults, meanings, len(texts), uses_shutbox, saved_as)
+    names = whole.get("metadata", {}).get(REPORTS) or [  # where a run of 0.3.0 or before has them
+        output["metadata"][REPORT] for output in outputs if REPORT in output.get("metadata", {})
+    ]
+    reports, uses_shutbox = tuple(names or [path.stem]), any(map(_imports_us, texts))
+    return Notebook(path.resolve(), title, defaults, meanings, uses_shutbox, reports, texts, tagged)
 
 
 def _parsed(source: str) -> ast.Module:
@@ -125,13 +146,19 @@ def _parsed(source: str) -> ast.Module:
     return ast.parse(re.sub(r"(?m)^([ \t]*)(\w+ *= *)?[%!](?!\s).*", r"\1pass", source))
 
 
-def _imports_us(source: str) -> bool:
+def _nodes(source: str) -> list[ast.AST]:
     with suppress(SyntaxError):
-        for node in ast.walk(_parsed(source)):
-            for each in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-                if (getattr(node, "module", None) or each.name).partition(".")[0] == "shutbox":
-                    return True
-    return False
+        return list(ast.walk(_parsed(source)))
+    return []
+
+
+def _imports_us(source: str) -> bool:
+    return any(
+        (getattr(node, "module", None) or each.name).partition(".")[0] == "shutbox"
+        for node in _nodes(source)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for each in node.names
+    )
 
 
 def assignments(source: str) -> tuple[Values, dict[str, str]]:
@@ -141,7 +168,7 @@ def assignments(source: str) -> tuple[Values, dict[str, str]]:
     lines = source.encode().splitlines()
     for node in _parsed(source).body:
         match node:
-            case ast.Assign([ast.Name(name), *_]) | ast.AnnAssign(ast.Name(name)) if node.value:
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if node.value:
                 defaults[name] = Code(ast.unparse(node.value))
                 with suppress(ValueError, TypeError):
                     defaults[name] = ast.literal_eval(node.value)
@@ -150,8 +177,19 @@ def assignments(source: str) -> tuple[Values, dict[str, str]]:
             case ast.FunctionDef(name):
                 if name in ("move", "one_die"):
                     defaults[name], meanings[name] = Code(name), meanings.get(name, "")
-            case _:  # such as x += 1, or an assignment under an if
-                names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-                stored = defaults.keys() & {n.id for n in names if isinstance(n.ctx, ast.Store)}
-                defaults |= dict.fromkeys(stored, Code("as the notebook sets it"))
+            case _:  # such as x, y = 1, 2, or x += 1, or an assignment under an if
+                for name in _stored(node):
+                    defaults[name] = Code("as the notebook sets it")
+                    meanings.setdefault(name, "")
     return defaults, meanings
+
+
+def _stored(node: ast.AST) -> Iterator[str]:
+    """The names that a statement assigns, but for those of a loop or of an inner scope."""
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            names = (part for part in ast.walk(target) if isinstance(part, ast.Name))
+            yield from (name.id for name in names if isinstance(name.ctx, ast.Store))
+    elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
+        for inner in ast.iter_child_nodes(node):
+            yield from _stored(inner)

@@ -7,6 +7,8 @@ from pathlib import Path
 from .notebook_file import load
 from .values import Values
 
+ANOTHER_NAME = 'Give one of them another name in its set-up, as in Report("my_copy", globals())'
+
 
 def contents_of(home: Path, name: str) -> Values:
     """What a notebook reported, with its parameters and results; nothing if it made no report."""

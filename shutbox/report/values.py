@@ -277,8 +277,10 @@ def plain(value: Any) -> Any:
     """A value as a record holds it: a function by its name, and a file by its path."""
     if isinstance(value, Path):
         return value.as_posix()
-    if isinstance(value, list):
-        return list(map(plain, value))
+    if isinstance(value, list | tuple | set):
+        return list(map(plain, sorted(value, key=repr) if isinstance(value, set) else value))
+    if isinstance(value, dict):
+        return {str(name): plain(item) for name, item in value.items()}
     return name_of(value) if callable(value) else value
 
 

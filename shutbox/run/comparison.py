@@ -34,6 +34,7 @@ class Point:
     values: Values  # a file among them is named so as to differ from the other points'
     plan: Plan | None = None
     failure: str = ""
+    files: Path = Path()  # where its run lies, or waits to be published
 
     @property
     def label(self) -> str:
@@ -55,7 +56,7 @@ def write_comparison(
     names, plan = list(points[0].values), next(point.plan for point in points if point.plan)
     done = {point.label: point for point in points if not point.failure}
     swept = pd.DataFrame([[*map(shown, p.values.values())] for p in done.values()], [*done], names)
-    every, rules, macros, labels = _gather(done, plan, folder.path)
+    every, rules, macros, labels = _gather(done, plan)
     # A headline of one point is shown for them all.
     headline = every.groupby(["notebook", "result"])["label"].transform("count") > 0
     results = every[headline | every["result"].map(key).isin(named)].reset_index(drop=True)
@@ -98,23 +99,25 @@ def write_comparison(
     page |= {"figures": figures, "constant": constant, "formats": options.formats}
     html = site.render("sweep.html", points=points, rules=rules, **page)
     write(folder.stage / "index.html", html)
-    return table, _unknown(named, every)
+    fault = unknown_result(list(done.values()), named)
+    return table, fault and f"The runs are kept, but they have {fault}"
 
 
-def _unknown(named: list[str], every: pd.DataFrame) -> str:
-    known = list(dict.fromkeys(map(key, every["result"])))
+def unknown_result(done: list[Point], named: list[str]) -> str:
+    """The end of a sentence, if one of the `named` results is in none of these points."""
+    executed = [path for point in done for path in sorted(point.files.glob("notebooks/*.ipynb"))]
+    known = dict.fromkeys(key(n) for path in executed for n in reported(path).get("results", ()))
     unknown = [name for name in named if name not in known]
-    hint = unknown and f"No run has a result {quote(unknown[0])}. {nearest(unknown[0], known)}"
-    return f"{hint} The runs are kept." if hint else ""
+    return f"no result {quote(unknown[0])}. {nearest(unknown[0], known)}" if unknown else ""
 
 
 def _gather(
-    done: dict[str, Point], plan: Plan, out: Path
+    done: dict[str, Point], plan: Plan
 ) -> tuple[pd.DataFrame, Values, Macros, list[tuple[str, str]]]:
     """A row for each point and result, and the points' rules, macros and tables' labels."""
     rows, rules, macros, labels = [], {point: list[list[str]]() for point in done}, Macros(), []
     for point, each in product(done, plan.notebooks):
-        if not (report := reported(out / done[point].folder / "notebooks" / each.path.name)):
+        if not (report := reported(done[point].files / "notebooks" / each.path.name)):
             continue
         notebook = report["name"]
         if report["clauses"] and report["clauses"] not in rules[point]:

@@ -27,6 +27,7 @@ class Folder:
     def __init__(self, path: Path, tell: Callable[[str], object]):
         self.path, self.tell = path, tell
         self.stage = path / ".shutbox" / "stage"
+        self.waiting = path / ".shutbox" / "waiting"  # a stage that is to be published later
         self._manifest = path / ".shutbox" / "manifest.json"
         self._journal = path / ".shutbox" / "journal.json"
 
@@ -86,11 +87,26 @@ class Folder:
                 shutil.rmtree(self.stage, ignore_errors=True)
             lock.release()
 
+    def _staged(self) -> list[str]:
+        """The staged files, once it is known that each has a place to go to."""
+        files = sorted(path for path in self.stage.rglob("*") if path.is_file())
+        self.check_free(names := [path.relative_to(self.stage).as_posix() for path in files])
+        return names
+
+    def set_aside(self) -> None:
+        """Let the staged files wait, so that the folder need not be held meanwhile."""
+        self._staged()
+        shutil.rmtree(self.waiting, ignore_errors=True)
+        self.stage.rename(self.waiting)
+
+    def take_up(self) -> None:
+        """Stage the files that were set aside."""
+        self.stage.rmdir()
+        self.waiting.rename(self.stage)
+
     def publish(self, keep: Callable[[str], bool] = lambda name: False) -> None:
         """Put the staged files in place, and remove earlier ones unless `keep` says otherwise."""
-        files = sorted(path for path in self.stage.rglob("*") if path.is_file())
-        staged = {path.relative_to(self.stage).as_posix(): _checksum(path) for path in files}
-        self.check_free(staged)
+        staged = {name: _checksum(self.stage / name) for name in self._staged()}
         kept = {name: checksum for name, checksum in self.written.items() if keep(name)}
         listing = dict(sorted((self._respelled(kept, staged) | staged).items()))
         write_json(self._journal, {"format": FORMAT, "files": listing})

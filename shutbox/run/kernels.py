@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -20,7 +21,7 @@ from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
 from papermill.translators import PythonTranslator
 
-from ..report.notebook_file import Notebook, assignments
+from ..report.notebook_file import REPORT, REPORTS, Notebook, assignments
 from ..report.values import Values
 from ..support.files import cache_folder, write
 
@@ -31,8 +32,7 @@ _SETTINGS = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "SHUTBOX_QUIET": "1",  # the run has a progress bar of its own
 }
-# Searching for garbage among modules that are being imported takes a fifth of a kernel's start.
-_SELDOM_COLLECT = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)"
+_LAUNCH = [sys.executable, "-m", "shutbox.run.launch", "-f", "{connection_file}"]
 
 
 class Failed(Exception):
@@ -68,43 +68,50 @@ class Kernels:
         started: list[Any] = []
         errors: list[Any] = []  # as the kernel gave them: papermill drops some, and garbles others
         home = f"{stage.resolve().as_posix()}/"
+        settings = {"SHUTBOX_OUT": home, "SHUTBOX_NOTEBOOK": str(notebook.path)}
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        printed = Path(scratch.name, "stderr")
         try:
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-                papermill.execute_notebook(
-                    _with_parameters(notebook.path, values, home),
-                    None,
-                    kernel_name="python3",
-                    language="python",
-                    kernel_manager_class=self._manager(scratch),
-                    extra_arguments=[f"--Shutbox.out={home}", _SELDOM_COLLECT],
-                    resources={"metadata": {"path": str(notebook.path.parent)}},
-                    shutdown_kernel="immediate",
-                    progress_bar=False,
-                    record_timing=False,
-                    on_notebook_start=lambda notebook: started.append(notebook),
-                    on_cell_executed=lambda **_: self.on_cell(),
-                    on_cell_error=lambda execute_reply, **_: errors.append(execute_reply),
-                )
+            papermill.execute_notebook(
+                _with_parameters(notebook.path, values, home),
+                None,
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=self._manager(printed, settings),
+                resources={"metadata": {"path": str(notebook.path.parent)}},
+                shutdown_kernel="immediate",
+                progress_bar=False,
+                record_timing=False,
+                on_notebook_start=lambda notebook: started.append(notebook),
+                on_cell_executed=lambda **_: self.on_cell(),
+                on_cell_error=lambda execute_reply, **_: errors.append(execute_reply),
+            )
             _check_finished(started[0])
         except Exception as error:
             self.check()
-            raise Failed(f"{notebook.name} failed: {_cause(error, errors)}") from None
+            said = [] if started or not printed.exists() else printed.read_bytes().splitlines()
+            raise Failed(f"{notebook.name} failed: {_cause(error, errors, said)}") from None
         finally:
+            scratch.cleanup()
             ensure_event_loop().close()  # this thread's; the next notebook gets a new one
             if started:
                 text = nbformat.writes(_repeatable(started[0], home))
                 write(stage / "notebooks" / f"{notebook.name}.ipynb", text + "\n")
 
-    def _manager(self, scratch: str) -> type[AsyncKernelManager]:
-        kernels, settings = self, _SETTINGS | {"SHUTBOX_CACHE": str(cache_folder())}
+    def _manager(self, printed: Path, own: dict[str, str]) -> type[AsyncKernelManager]:
+        """Its kernel has these `own` settings, and keeps its errors and sockets by `printed`."""
+        kernels, settings = self, _SETTINGS | own | {"SHUTBOX_CACHE": str(cache_folder())}
 
         class ThisPython(AsyncKernelManager):
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])  # none registered
-                if os.name == "posix" and len(scratch) < 80:  # no ports for two runs to race for
-                    self.transport, self.ip = "ipc", os.path.join(scratch, "k")
-                quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-                await super().start_kernel(env=os.environ | settings, **quiet, **options)
+                self.kernel_spec.argv = _LAUNCH  # type: ignore[union-attr]
+                # Sockets leave no ports for two runs to race for, but their paths must be short.
+                if os.name == "posix" and len(bytes(printed.parent)) < 80:
+                    self.transport, self.ip = "ipc", str(printed.with_name("k"))
+                with printed.open("wb") as stderr:
+                    output = {"stdout": subprocess.DEVNULL, "stderr": stderr}
+                    await super().start_kernel(env=os.environ | settings, **output, **options)
                 kernels._processes.append(psutil.Process(self.provisioner.pid))  # type: ignore[union-attr]
                 if kernels._stopped.is_set():
                     kernels.stop()
@@ -154,7 +161,9 @@ def _check_finished(notebook: Any) -> None:
         raise Failed
 
 
-def _cause(error: Exception, replies: list[Any]) -> str:
+def _cause(error: Exception, replies: list[Any], before_starting: list[bytes]) -> str:
+    if lines := [line for line in before_starting if line.strip()]:
+        return f"its kernel could not start: {lines[-1].decode(errors='replace')[:500].rstrip('.')}"
     if isinstance(error, DeadKernelError):
         return "its kernel died, perhaps for lack of memory"
     cause = f"{type(error).__name__}: {error}"
@@ -169,12 +178,24 @@ def _cause(error: Exception, replies: list[Any]) -> str:
     return " ".join(cause.split())[:500].rstrip(".")
 
 
+def _list_reports(notebook: Any) -> None:
+    """Each report gives its name in an empty output. Move the names to the notebook's metadata."""
+    names = []
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if name := output.get("metadata", {}).get(REPORT):
+                names.append(name)
+                cell.outputs.remove(output)
+    notebook.metadata[REPORTS] = list(dict.fromkeys(names))
+
+
 def _repeatable(notebook: Any, home: str) -> Any:
     """Drop what differs from run to run: timings, paths, cell ids and how output was cut up."""
     notebook.metadata.pop("papermill", None)
     notebook.metadata.get("language_info", {}).pop("version", None)
     from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 
+    _list_reports(notebook)
     CoalesceStreamsPreprocessor().preprocess(notebook, {})  # type: ignore[no-untyped-call]
     for place, cell in enumerate(notebook.cells):
         for name in ("papermill", "execution"):

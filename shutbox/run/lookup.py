@@ -11,7 +11,7 @@ from ..game.scoring import scores
 from ..game.table import Table
 from ..game.tiles import Board
 from ..report import parameters
-from ..report.values import Values
+from ..report.values import Values, is_readable
 from ..support import limits
 from ..support.words import spaced
 
@@ -55,7 +55,7 @@ def asked(notebooks: Iterable[Values]) -> tuple[list[Rules], list[str]]:
     """The different boxes that these notebooks reported on, and their objectives."""
     boxes, aims = dict[str, Rules](), list[str]()
     for notebook in notebooks:
-        values = dict(notebook.get("parameters", {}))
+        values = {n: v for n, v in notebook.get("parameters", {}).items() if is_readable(n, v)}
         if parameters.is_box(values):
             own = notebook.get("move_rule"), notebook.get("one_die_rule")
             if own[0] is not None:

@@ -15,7 +15,7 @@ from ..game.rules import Rules
 from ..report.notebook_file import BUILT_IN, Notebook
 from ..report.outputs import contents_of
 from ..report.parameters import is_flip, value_of
-from ..report.values import Values, shown
+from ..report.values import Values, is_readable, shown
 from ..support.words import titled
 from . import lookup, markup
 
@@ -100,7 +100,7 @@ def run_pages(
 
 def _is_usual(notebook: Values) -> bool:
     """Whether a notebook's remarks on the usual game are about its own."""
-    parameters = notebook.get("parameters", {})
+    parameters = {n: v for n, v in notebook.get("parameters", {}).items() if is_readable(n, v)}
     same = all(value_of(parameters, name) == value_of({}, name) for name in _TERMS)
     return same and notebook.get("rules", _USUAL[0]) in _USUAL
 

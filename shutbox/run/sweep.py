@@ -3,9 +3,11 @@
 import math
 import os
 import re
+import shutil
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -17,11 +19,11 @@ from ..report import glossary
 from ..report.notebook_file import Notebook
 from ..report.values import ENDINGS, FORMATS, Values
 from . import catalogue, records
-from .comparison import Point, write_comparison
+from .comparison import Point, unknown_result, write_comparison
 from .folder import Folder
 from .kernels import Failed
 from .plan import Plan, kept_name
-from .runner import Runner
+from .runner import Ready, Runner
 
 MOST_POINTS = 200
 
@@ -112,20 +114,54 @@ def _spread(name: str, texts: list[str]) -> list[str]:
 
 
 def sweep(points: list[Point], out: Path, named: list[str]) -> tuple[pd.DataFrame, str]:
-    """Run the points. Then do, and return, as `write_comparison`."""
+    """Run the points, and publish none until all have ended. Returns as `write_comparison`."""
     plans = [(point, point.plan) for point in points if point.plan]
     sweeps = [f"sweep.{suffix}" for suffix in ("csv", "md", "tex", *FORMATS)]
-    with closing(Runner([plan for _, plan in plans])) as runner:
-        folder = Folder(out, runner.tell)
-        folder.check_free(["index.html", "macros.tex", *glossary.FILES, *sweeps])
-        with folder.claimed():
+    folder, ready = Folder(out, partial(print, file=sys.stderr)), dict[str, Ready]()
+    folder.check_free(["index.html", "macros.tex", *glossary.FILES, *sweeps])
+    with folder.claimed(), ExitStack() as tidy:
+        for point, _ in plans:
+            point.files = Folder(out / point.folder, folder.tell).waiting
+            tidy.callback(shutil.rmtree, point.files, ignore_errors=True)
+        with closing(Runner([plan for _, plan in plans])) as runner:
             runs = [(p, runner.start(plan, out / p.folder, p.label)) for p, plan in plans]
             for point, run in runs:
-                try:
-                    runner.finish(run)
-                except (Failed, ValueError, OSError) as error:
-                    point.failure = str(error)
-            compared = write_comparison(points, folder, named)
+                with _failing(point):
+                    ready[point.label] = runner.finish(run)
+                    # A later point may have the result, as five players have a fifth seat.
+                    if len(ready) == 1 < len(runs) and (fault := unknown_result([point], named)):
+                        runner.tell(
+                            f"The run for {point.label} has {fault} The sweep goes on, in case "
+                            "another has it. Ctrl-C stops it, and changes nothing."
+                        )
+        compared = write_comparison(points, folder, named)
+        with _uninterrupted():
+            for point in (point for point in points if not point.failure):
+                with _failing(point), ready[point.label].folder.claimed():
+                    ready[point.label].folder.take_up()
+                    ready[point.label].publish()
+                    point.files = out / point.folder
+            if any(point.failure and point.label in ready for point in points):
+                shutil.rmtree(folder.stage)
+                compared = write_comparison(points, folder, named)
             if not all(point.failure for point in points):
                 folder.publish()
     return compared
+
+
+@contextmanager
+def _failing(point: Point) -> Iterator[None]:
+    """An error fails this point alone."""
+    try:
+        yield
+    except (Failed, ValueError, OSError) as error:
+        point.failure = str(error)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """It is too late to stop: half of the points would be new, and half old."""
+    with ExitStack() as undo:
+        for kind in signal.SIGINT, signal.SIGTERM:
+            undo.callback(signal.signal, kind, signal.signal(kind, signal.SIG_IGN))
+        yield

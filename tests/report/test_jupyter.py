@@ -1,9 +1,12 @@
 """The notebooks in a live kernel that, like JupyterLab's Run All, goes on after an error."""
 
+import json
+import os
 import re
 import sys
 
 import matplotlib.pyplot as plt
+import papermill
 import pytest
 from conftest import snapshot, write_notebook
 from jupyter_client import KernelManager
@@ -19,11 +22,11 @@ LOG = "player,game,die 1,die 2,shut\nA,1,4,5,{}\nA,1,1,1,2\nA,1,1,1,\n"
 class Lab:
     """A notebook in a folder, with a kernel of its own."""
 
-    def __init__(self, folder, name):
+    def __init__(self, folder, name, file=""):
         self.folder, self.cells = folder, Reader(name).cells
         self.manager = KernelManager()
         self.manager.kernel_spec.argv[0] = sys.executable
-        self.manager.start_kernel(cwd=folder)
+        self.manager.start_kernel(cwd=folder, env=os.environ | {"JPY_SESSION_NAME": str(file)})
         self.client = self.manager.blocking_client()
         self.client.start_channels()
         self.client.wait_for_ready(120)
@@ -53,8 +56,8 @@ class Lab:
 def lab(tmp_path):
     started = []
 
-    def start(name):
-        started.append(Lab(tmp_path, name))
+    def start(name, file=""):
+        started.append(Lab(tmp_path, name, file))
         return started[-1]
 
     yield start
@@ -137,3 +140,69 @@ def test_two_versions_of_a_seat_get_two_folders(tmp_path, monkeypatch):
     with plt.style.context("default"):
         first, second, third = (Report("x", {"tiles": 5, "seats": s}).folder for s in seats)
     assert first == third != second
+
+
+SET_UP = 'from shutbox.report.notebook import Report\nreport = Report("study", globals())'
+SAVE = "report.record(n=1)\nreport.finish()"
+
+
+def recorded(folder):
+    """The parameters in each interactive folder."""
+    paths = folder.glob("runs/interactive/*/data/*/results.json")
+    return {path.parts[-4]: json.loads(path.read_bytes())["parameters"] for path in paths}
+
+
+@pytest.mark.parametrize("file", ["", "study.ipynb"])
+def test_the_parameters_are_what_their_cell_assigns_on_every_pass(lab, tmp_path, file):
+    first, later = "tiles = 5\nstrategy = 'highest'", "exact, sheet, games = True, [1], 7"
+    write_notebook(tmp_path / "study.ipynb", first, SET_UP)
+    kernel = lab("1", file and tmp_path / file)
+    for cell in first, first, first.replace("highest", "random"), f"{first}\nunsaved = 2":
+        assert not kernel.run("HOME = 1", cell, "import math\nx = 2", SET_UP, later, SAVE)[0]
+    assert not kernel.run(later, SET_UP, SAVE)[0]  # without the parameters cell
+    assert recorded(tmp_path) == {
+        "strategy-highest_tiles-5": {"tiles": 5, "strategy": "highest"},
+        "strategy-random_tiles-5": {"tiles": 5, "strategy": "random"},
+        "strategy-highest_tiles-5_unsaved-2": {"tiles": 5, "strategy": "highest", "unsaved": 2},
+    }
+    for body in "moves[0]", "moves[-1]":
+        own = f"def mine(board, moves):\n    return {body}\ntiles = 5\nstrategy = mine"
+        assert not kernel.run(own, SET_UP, SAVE)[0]
+    assert [values["strategy"] for values in recorded(tmp_path).values()].count("mine") == 2
+
+
+@pytest.mark.slow
+def test_plain_papermill_keeps_own_parameters_apart(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    cell = "# Parameters\ntiles = 5\nstrategy = 'most'\ngames = 70\nrounds = 0.5"
+    path = write_notebook(tmp_path / "study.ipynb", cell, SET_UP, SAVE)
+    for given in {}, {"strategy": "highest"}, {"strategy": "random", "games": None}:
+        options = {"kernel_name": "python3", "language": "python", "cwd": tmp_path}
+        papermill.execute_notebook(path, None, given, **options)
+    assert sorted(recorded(tmp_path).values(), key=str) == [
+        {"tiles": 5, "games": 70, "strategy": strategy, "rounds": 0.5}
+        for strategy in ("highest", "most", "random")
+    ]
+
+
+def test_no_number_of_games_is_the_notebooks_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        assert Report("01_dice", {"games": None}).terms.games == 10_000
+
+
+@pytest.mark.slow
+def test_a_duplicate_is_refused_and_a_renamed_notebook_carries_on(lab, tmp_path):
+    def run_all(file, set_up=SET_UP):
+        return lab("1", tmp_path / file).run("tiles = 5", set_up, SAVE)[0]
+
+    for file in "a.ipynb", "a-Copy1.ipynb":
+        write_notebook(tmp_path / file, "tiles = 5", SET_UP, SAVE)
+    assert not run_all("a.ipynb")
+    errors = run_all("a-Copy1.ipynb")
+    assert "a.ipynb and a-Copy1.ipynb both save their results as study" in errors[0]
+    assert len(errors) == 2 and short(errors)
+    write_notebook(tmp_path / "a-Copy1.ipynb", "tiles = 5", cured := SET_UP.replace("study", "b"))
+    assert not run_all("a-Copy1.ipynb", cured)
+    (tmp_path / "a.ipynb").rename(tmp_path / "renamed.ipynb")
+    assert not run_all("a.ipynb") and not run_all("renamed.ipynb")

@@ -18,7 +18,7 @@ from shutbox.report.outputs import contents_of, macro_texts
 from shutbox.report.tables import Export
 from shutbox.run import markup
 from shutbox.support.results import Estimate
-from shutbox.support.words import how_often
+from shutbox.support.words import how_often, markdown
 
 FRAME = pd.DataFrame({"a": [0.1, 0.2, 0.4], "b": [0.3, 0.1, 0.2], "who": list("xyz")})
 
@@ -179,3 +179,37 @@ def test_equal_seats_are_no_headline():
     reader.run(0, 1, 2, len(reader.cells) - 1)
     assert reader.results["seat_1"] == pytest.approx(0.25)
     assert reader.saved("contents.json")["headlines"] == {}
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(9, "9"), (1, "1"), (2.5, "2.50"), (-0.5, "-0.500"), (0.5, "50.00%"), (1 + 2e-16, "100%")],
+)
+def test_only_a_float_up_to_one_is_a_chance(value, text):
+    report = Report("x", {})
+    report.headline("tile", value, "Best tile")
+    report.finish()
+    entry = contents_of(report.folder, "x")["headlines"]["tile"]
+    assert entry["text"] == text and ("how_often" in entry) == text.endswith("%")
+
+
+@pytest.mark.parametrize(
+    "line", ["font.family: DejaVu Sans, Nonesuch", "font.sans-serif: Nonesuch"]
+)
+def test_a_font_that_is_not_installed_is_refused(tmp_path, line):
+    (tmp_path / "s.mplstyle").write_text(line)
+    with pytest.raises(ValueError, match="'Nonesuch', which is not installed"):
+        plot.look(tmp_path / "s.mplstyle")
+    (tmp_path / "s.mplstyle").write_text("font.sans-serif: Nonesuch, DejaVu Sans")
+    assert plot.look(tmp_path / "s.mplstyle")["font.sans-serif"][0] == "Nonesuch"
+
+
+def test_three_long_labels_stay_on_a_narrow_figure():
+    names = {who: f"Player {who}, who shuts the highest tiles that they can" for who in "xyz"}
+    with plt.style.context(plot.look("paper")):
+        data = FRAME.replace(names).melt("who")
+        assert not layout_faults(plot.bars(data, "variable", "value", hue="who").figure)
+
+
+def test_a_name_is_no_citation_and_no_superscript():
+    assert markdown("@ann x^2^") == "&#64;ann x&#94;2&#94;"

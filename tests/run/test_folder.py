@@ -156,7 +156,7 @@ def test_an_earlier_notebook_stays_only_while_the_rules_agree(cli, mine, tmp_pat
     cli("run", other, "--out", "out")
     both = snapshot(tmp_path / "out")
     assert b"mine.html" in both["index.html"] and b"other.html" in both["mine.html"]
-    assert "Removing the earlier mine" in cli("run", other, "-p", "tiles", 4, "--out", "out")[2]
+    assert "Removed the results of mine" in cli("run", other, "-p", "tiles", 4, "--out", "out")[2]
     assert not [name for name in snapshot(tmp_path / "out") if "mine" in name]
 
 

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from conftest import snapshot, write_notebook
 
+from shutbox.run import runner
+
 
 def test_a_sweep_reports_a_failed_point_and_keeps_the_rest(cli, mine, tmp_path):
     over = ["--over", "tiles", "[2]", 5, "--over", "one_die", "never,always"]
@@ -55,3 +57,22 @@ report.finish()"""
     table = pd.read_csv(tmp_path / "S" / "sweep.csv")
     assert table[["log", "value"]].values.tolist() == [["mon-games.csv", 1], ["tue-games.csv", 2]]
     assert len(list(tmp_path.glob("S/*/inputs/*-games.throws.csv"))) == 2
+
+
+@pytest.mark.slow
+def test_a_stopped_sweep_changes_nothing(cli, mine, tmp_path, monkeypatch):
+    sweep = ["sweep", mine, "--over", "tiles", 2, 3, "--out", "S"]
+    assert cli(*sweep)[0] == 0
+    before, finish, ended = snapshot(tmp_path / "S"), runner.Runner.finish, []
+
+    def stop_at_the_second(self, run):
+        ended.append(finish(self, run))
+        if ended[1:]:
+            raise KeyboardInterrupt
+        return ended[0]
+
+    monkeypatch.setattr(runner.Runner, "finish", stop_at_the_second)
+    code, _, err = cli(*sweep, "-p", "one_die", "never", "--results", "optmal")
+    assert code == 130 and snapshot(tmp_path / "S") == before
+    assert "tiles 2 has no result 'optmal'. Did you mean 'optimal'?" in err
+    assert not list(tmp_path.rglob("waiting"))

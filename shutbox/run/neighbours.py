@@ -1,0 +1,121 @@
+"""Notebooks in one run folder: which earlier ones stay, and that no two share a place."""
+
+import os
+import platform
+from collections.abc import Container
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import combinations
+from pathlib import Path, PurePosixPath
+
+from ..logs.copies import COPY, NOTE
+from ..report import latex
+from ..report.notebook_file import Notebook, load
+from ..report.outputs import ANOTHER_NAME, macro_texts, reported
+from ..report.values import Values, shown
+from . import records
+from .folder import Folder
+from .parameter_files import File, read_file
+from .plan import Plan
+
+PACKAGES = ("shutbox", "numpy", "pandas", "matplotlib", "seaborn", "papermill", "ipykernel")
+
+
+def _shared_name(one: Notebook, other: Notebook) -> str:
+    """A name under which both save, even on a disk that ignores letter case."""
+    taken = set(map(str.casefold, other.reports))
+    return next((name for name in one.reports if name.casefold() in taken), "")
+
+
+def check_apart(done: list[Notebook]) -> None:
+    for one, other in combinations(done, 2):
+        if name := _shared_name(one, other):
+            raise ValueError(
+                f"{one.name} and {other.name} both save their results as {name}. {ANOTHER_NAME}."
+            )
+
+
+def check_macros(executed: list[Notebook]) -> None:
+    """Refuse two reports that give one LaTeX macro different values."""
+    defined: dict[str, tuple[str, str]] = {}
+    for contents in filter(None, (reported(notebook.path) for notebook in executed)):
+        name = contents["name"]
+        for words, text in macro_texts(contents):
+            command = latex.macro(latex.prefix(name), words)
+            other, value = defined.setdefault(command, (name, text))
+            if other != name and value != text:
+                raise ValueError(
+                    f"The reports {other} and {name} both define the LaTeX macro {command}, which "
+                    f"leaves out a leading number and all but Latin letters. {ANOTHER_NAME}."
+                )
+
+
+def stays(file: str, kept: list[Notebook], record: Values, earlier: Container[str]) -> bool:
+    """Whether an earlier file of a run folder stays: the `kept` notebooks need it, or else it is a
+    file that an earlier version copied into the run, and may be the only copy."""
+    top, *inner = PurePosixPath(file).parts
+    if top == "notebooks":
+        name = "/".join(inner).removesuffix(".ipynb")
+        return f"{name}.html" not in earlier or name in [notebook.name for notebook in kept]
+    if top in ("figures", "data") and inner:
+        return any(inner[0] in notebook.reports for notebook in kept)
+    in_use = file.replace(NOTE, COPY) == record["parameters"].get("log")
+    return top == records.INPUTS and (in_use or not file.endswith((COPY, NOTE)))
+
+
+def merge_earlier(
+    plan: Plan, folder: Folder, done: list[Notebook]
+) -> tuple[Values, list[Notebook], list[str]]:
+    """The record of the folder after this run, the earlier notebooks that stay in it, and a
+    sentence on each that goes.
+
+    An earlier notebook stays if this run agrees with it on each parameter that they share, so
+    that one folder always tells of one set of rules.
+    """
+    entries = {nb.name: nb.name if nb.built_in else str(nb.path) for nb in plan.notebooks}
+    parameters, kept, removed, earlier = plan.record(), [], [], File({}, [], True)
+    with suppress(ValueError):
+        earlier = read_file(folder.path / "run.json") if "run.json" in folder.written else earlier
+    for entry in earlier.notebooks:
+        path = folder.path / "notebooks" / f"{Path(entry).name.removesuffix('.ipynb')}.ipynb"
+        now = entries.get(path.stem, "")
+        if _entry(now, folder.path) == _entry(entry, folder.path) or not path.is_file():
+            continue
+        old = load(path)
+        its = {n: old.read(n, v) for n, v in earlier.values.items() if n in old.defaults}
+        was = Plan([old], {old.name: its}, {v: v.name for v in its.values() if isinstance(v, Path)})
+        reasons = [f"{_entry(now, Path())} has the same file name"] if now else []
+        reasons += [f"{nb.name} now saves as {n}" for nb in done if (n := _shared_name(nb, old))]
+        if reason := next(iter(reasons), _difference(was, plan)):
+            name = _entry(entry, Path()) if now else old.name
+            removed.append(f"Removed the results of {name} from {folder.path}: {reason}.")
+        else:
+            entries[old.name], parameters = entry, was.record() | parameters
+            kept.append(old)
+    notebooks = [_entry(entries[name], folder.path) for name in sorted(entries)]
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    record = {"format": records.FORMAT, "notebooks": notebooks, "parameters": parameters}
+    return record | {"versions": versions}, kept, removed
+
+
+def _difference(earlier: Plan, now: Plan) -> str:
+    """Words on a parameter that is set in either plan, and has not one value in all notebooks."""
+    for name in earlier.changed | now.changed:
+        values = dict.fromkeys(
+            shown(plan.injected(nb).get(name, nb.default(name)))
+            for plan in (earlier, now)
+            for nb in plan.notebooks
+            if name in nb.defaults
+        )
+        if len(values) > 1:
+            before, after, *_ = values
+            return f"they were for {name} {before}, and this run has {name} {after}"
+    return ""
+
+
+def _entry(notebook: str, home: Path) -> str:
+    """How a record names a notebook: a built-in one by its name, and any other by its path."""
+    with suppress(ValueError):  # on another drive
+        if notebook.endswith(".ipynb"):
+            return Path(os.path.relpath(Path(notebook).resolve(), home.resolve())).as_posix()
+    return notebook
