@@ -19,7 +19,7 @@ from ..logs.naming import Columns, read_columns
 from ..logs.reading import blaming, read_log
 from ..logs.rows import read_rows
 from ..support.files import for_excel
-from ..support.words import inert
+from ..support.words import inert, summed
 
 Turns = Sequence[tuple[Throw, Move]]
 
@@ -87,7 +87,7 @@ class Logbook:
             if has_throws:
                 game, throws = self._so_far()
         for turn, (throw, move) in enumerate(turns):
-            cells = {"player": inert(self.player), "game": game, "shut": " ".join(map(str, move))}
+            cells = {"player": inert(self.player), "game": game, "shut": summed(move)}
             cells |= dict(zip(dice, throw, strict=False)) | {"rules": "" if turn else self.rules}
             by_place = {place: cells.get(role, "") for role, place in places.items()}
             rows.append([by_place.get(place, "") for place in range(width)])

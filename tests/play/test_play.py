@@ -165,9 +165,9 @@ def test_games_are_added_to_a_log_and_priced_as_the_review_prices_them(tmp_path)
     lost, _ = scripted(play, "9|4 5|2 3 4|1 1|", log=path, **options)  # a total alone will not do
     scripted(play, "6 6|3 9|5 5|q", log=path, **options)
     assert path.read_text().splitlines()[1:] == [
-        f"'=Ann,1,4,5,2 3 4,{Rules()}",
+        f"'=Ann,1,4,5,2+3+4,{Rules()}",
         "'=Ann,1,1,1,,",
-        f"'=Ann,2,6,6,3 9,{Rules()}",  # a throw that was never played is left out
+        f"'=Ann,2,6,6,3+9,{Rules()}",  # a throw that was never played is left out
     ]
     reviewed = review_log(Rules(), read_log(path))
     assert reviewed["skill"][0] == -lost.decisions[0].cost and set(reviewed["player"]) == {"=Ann"}
