@@ -27,7 +27,7 @@ from ..game.table import NO_MOVE, Table
 from ..game.tiles import Move
 from ..logs.copies import origin_of
 from ..logs.naming import Columns, words_of
-from ..logs.reading import blaming, dice_columns, place_of, read_log
+from ..logs.reading import dice_columns, place_of, read_log
 from ..solvers.best import solve
 from ..support.limits import DoesNotApply, Refused
 from ..support.results import shortfall
@@ -91,10 +91,12 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
         return board, throw, move, top, luck, shortfall(dice, count) + shortfall(values, move)
 
     boards: dict[tuple[Any, Any], int] = {}  # of each game so far; NO_MOVE once it is over
+    began: dict[tuple[Any, Any], Any] = {}  # the row on which it did
     numbers: dict[Any, int] = {}  # each player's game, where the log does not say
     rows: list[tuple[Any, ...]] = []
     for row, player, named, throw, shut in _rows(log):
         game = numbers.setdefault(player, 1) if named is None else named
+        began.setdefault((player, game), row)
         try:
             if (bits := boards.get((player, game), table.start)) == NO_MOVE:
                 raise ValueError(f"Game {game} of {player} is already over. Number the next one.")
@@ -107,8 +109,15 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
                         f"the losing throws seem to be missing. {LOSSES} Or number the games, "
                         f"which also gets their moves reviewed. As it stands: {error}"
                     )
-            with blaming(place_of(log, row)):
-                raise error from None
+            thrown = summed(throw) if isinstance(throw, tuple) else throw
+            words = f"{error}\nThe throw on that line is {thrown}."
+            if bits not in (table.start, NO_MOVE):
+                words += (
+                    f" {player} has {spaced(table.board(bits))} open, in a game that began at "
+                    f"{place_of(log, began[player, game])}. If that game was lost before this "
+                    "throw, add the throw that lost it."
+                )
+            raise Refused(f"{place_of(log, row)}: {words}") from None
         board, _, move, *_ = rows[-1][2:]
         boards[player, game] = NO_MOVE if move in ((), board) else bits ^ table.mask(move)
         if named is None and boards[player, game] == NO_MOVE:

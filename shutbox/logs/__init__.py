@@ -2,5 +2,6 @@
 refusal that says how to choose.
 
 `sheets` gives the cells, `layout` the role of each column by the names in `naming`, and `rows` the
-throws. `reading` runs them in turn, and `copies` keeps the result for a run. It knows no solver.
+throws, which `doubts` then looks over. `reading` runs them in turn, and `copies` keeps the result
+for a run. It knows no solver.
 """

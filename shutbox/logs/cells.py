@@ -19,8 +19,9 @@ _DATE = rf"(?i)\d{{4}}-\d\d-|\d\d?[/.]\d\d?[/.]\d|\d\d?[-/]\w|{_MONTH}[- ]\d\d?$
 class AtLine(ValueError):
     """A fault on one line of a log."""
 
-    def __init__(self, line: object, fault: object):
+    def __init__(self, line: int, fault: object):
         super().__init__(f"line {line}: {fault}")
+        self.line, self.fault = line, fault
 
 
 @lru_cache(maxsize=2**12)
@@ -35,6 +36,14 @@ def is_number(text: str) -> bool:
     """Whether a cell could be part of a throw: a whole number, or faces such as 3+4."""
     several = re.fullmatch(r"\d\d?(\s*([ ,+-]|and)\s*\d\d?)+", text)
     return text == UNCALCULATED or bool(several) or whole_in(text) is not None
+
+
+def could_be_thrown(text: str, digits: bool = False) -> bool:
+    """Whether a cell starts as a throw does, and not as a year or a date. See `faces_in`."""
+    faces = digits and re.fullmatch(r"[1-9]+", text)
+    return text == UNCALCULATED or bool(
+        faces or re.match(r"[('\[]?\d{1,3}\b(?![./:]\d+[./:])", text)
+    )
 
 
 def faces_in(texts: tuple[str, ...], role: str, digits: bool) -> tuple[int | None, ...]:
@@ -84,6 +93,8 @@ def tiles_in(text: str) -> Move:
         return ()
     if re.fullmatch(r"\d{1,4}[.,]0+", plain):
         return (whole_in(plain) or 0,)
+    if re.fullmatch(r"[1-9]\d?b?(\s*[-–]\s*[1-9]\d?b?)+", plain):  # 3-4, but not 03-04-2026
+        plain = re.sub("[-–]", " ", plain)
     if words := tile_words(plain.replace("'", " ")):  # a spreadsheet's mark for text
         return in_order(map(tile_of, words))
     cure = "the tiles as 4+5" if re.search(r"\d", plain) else "a dash if there was no move"

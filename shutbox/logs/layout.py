@@ -2,20 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 
 from ..support import limits
 from ..support.checks import quote
 from ..support.words import listed
-from .cells import AtLine, is_number, whole_in
+from .cells import AtLine, could_be_thrown, is_number, whole_in
+from .copies import COPY
 from .naming import DICE, Columns, Named, alike, is_dice, letter, read_columns, role_of, words_of
-from .sheets import TOP, Row, Sheet, cell_at, read_sheets, too_large
-
-NAME_THE_DICE = (
-    'Say which are the dice, as in -p columns "die_1: HEADER, die_2: HEADER". If one column holds '
-    'them, write "total: HEADER", "throw: HEADER" or, for a single die, "die_1: HEADER".'
-)
+from .sheets import TOP, Row, Rows, Sheet, cell_at, read_sheets, too_large
 
 
 @dataclass(frozen=True)
@@ -27,10 +24,14 @@ class Layout:
     roles: dict[str, int]
     named: Named  # the user's own `columns`
     other_sheets: int
+    is_copy: bool  # which a run made
 
-    @property
+    @cached_property
     def heads(self) -> Row:
-        return self.sheet.rows.get(self.line, [])
+        """In a header of two rows, the upper one may name the columns beside the dice."""
+        own, upper = (self.sheet.rows.get(line, []) for line in (self.line, self.line - 1))
+        upper = [text if role_of(text) not in (None, *DICE) else "" for text in upper]
+        return [a or b for a, b in zip_longest(own, upper, fillvalue="")]
 
     @property
     def dice(self) -> list[int]:
@@ -46,16 +47,21 @@ class Layout:
         alone = list(map(alike, self.heads)).count(alike(head)) == 1
         return head if alone and 0 < len(head) <= 50 else letter(place)
 
-    def doubt(self, words: str, cure: str = NAME_THE_DICE) -> ValueError:
-        """A refusal that lists the file's own headers."""
+    def doubt(self, words: str, cure: str = "") -> ValueError:
+        """A refusal that lists the file's own headers. The usual cure is to name the dice."""
         below = [row for n, row in islice(self.sheet.rows.items(), TOP) if n >= self.line]
         places = sorted({place for row in below for place, text in enumerate(row) if text})
-        labels = [quote(self.label(place)) for place in places[:30]]
-        if "count" in map(role_of, self.heads):
-            cure += " A tally is no log: list its throws, or in Python use fairness(counts=[...])."
-        kind = "headers" if self.line else "columns"
-        first = self.line or min(self.sheet.rows)
-        return AtLine(first, f"{words}. Its {kind} are {listed(labels)}. {cure}")
+        labels = listed(quote(self.label(place)) for place in places[:30])
+        kind, first = "headers" if self.line else "columns", self.line or min(self.sheet.rows)
+        return AtLine(first, f"{words}. Its {kind} are {labels}. {cure or self.name_the_dice()}")
+
+    def name_the_dice(self) -> str:
+        one, two = ("HEADER", "HEADER") if self.line else ("column A", "column B")
+        return (
+            f'Say which are the dice, as in -p columns "die_1: {one}, die_2: {two}". If one column '
+            f'holds them, write "total: {one}", "throw: {one}" or, for a single die, "die_1: {one}"'
+            ". Name any player, game and shut likewise, or they may be left out."
+        )
 
 
 def layout_of(path: Path, columns: Columns = None, sheet: str | None = None) -> Layout:
@@ -64,7 +70,8 @@ def layout_of(path: Path, columns: Columns = None, sheet: str | None = None) -> 
     chosen = _choose(sheets, sheet)
     if len(chosen.rows) > limits.LOG_THROWS + 1:
         raise too_large(f"{len(chosen.rows):,} rows", limits.LOG_THROWS)
-    layout = Layout(chosen, _header(chosen, named), {}, named, len(sheets) - 1)
+    is_copy = path.name.endswith(COPY)
+    layout = Layout(chosen, _header(chosen, named), {}, named, len(sheets) - 1, is_copy)
     layout.roles.update(_roles(layout))
     return layout
 
@@ -73,8 +80,9 @@ def _choose(sheets: list[Sheet], name: str | None) -> Sheet:
     if not sheets:
         raise ValueError("it is empty. Write a header such as player,game,die 1,die 2,shut.")
     if name is None:
-        found = [sheet for sheet in sheets if sheets[1:] and _has_numbers(sheet)] or sheets[:1]
-        words = "several of its sheets hold numbers"
+        seen = [sheet for sheet in sheets if not sheet.hidden]
+        found = [sheet for sheet in seen if seen[1:] and _has_numbers(sheet)] or seen[:1]
+        words = "several of its sheets hold numbers" if seen else "only hidden sheets hold anything"
     elif not sheets[0].name:
         raise ValueError("it is a text file, which has no sheets. Leave out sheet.")
     else:
@@ -98,20 +106,34 @@ def _names_dice(named: Named) -> bool:
 
 
 def _header(sheet: Sheet, named: Named) -> int:
-    """The first row with the user's headers, or else with a usual name for the dice. Failing both,
-    it is the last row of words above the numbers, which gives its columns no role as dice."""
+    """Of the rows that could be the header, the nearest above the throws; or 0.
+
+    Those are the rows with the user's headers, or else with a usual name for the dice. Failing
+    both, it is the last row of words above the numbers, which gives its columns no role as dice.
+    """
     top = dict(islice(sheet.rows.items(), TOP))
-    words = {n: row for n, row in top.items() if not any(map(is_number, row))}
+    words = [n for n, row in top.items() if not any(map(is_number, row))]
     letters = set(map(alike, map(letter, range(max(map(len, top.values()))))))
     wanted = {alike(head) for head in named.values() if head} - letters
+    roles = {n: list(filter(None, map(role_of, row))) for n, row in top.items()}
     found = [n for n, row in top.items() if wanted and wanted <= set(map(alike, row))]
-    for line, row in top.items():
-        roles = list(filter(None, map(role_of, row)))
-        if not DICE.isdisjoint(roles) and (line in words or roles[1:]):
-            found.append(line)
-    numbered = [n for n, row in top.items() if n not in words and sum(map(bool, row)) > 1]
-    above = [n for n, row in words.items() if row[1:] and numbered and n < numbered[0]]
-    return [*found, *above[-1:], 0][0]
+    found = found or [n for n in top if DICE & set(roles[n]) and (n in words or roles[n][1:])]
+    if not found:
+        first = next((n for n, row in top.items() if n not in words and sum(map(bool, row)) > 1), 0)
+        return max((n for n in words if n < first and top[n][1:]), default=0)
+    for line, following in pairwise(found):
+        dice = [p for p, h in enumerate(top[line]) if role_of(h) in DICE or alike(h) in wanted]
+        if first_throw({n: row for n, row in top.items() if n >= line}, dice) < following:
+            return line
+    return found[-1]
+
+
+def first_throw(rows: Rows, dice: list[int], digits: bool = False) -> int:
+    """The first line that could hold a throw in these columns, or else one past the last."""
+    for line, row in rows.items():
+        if any(could_be_thrown(cell_at(row, place), digits) for place in dice):
+            return line
+    return max(rows) + 1
 
 
 def _roles(layout: Layout) -> dict[str, int]:

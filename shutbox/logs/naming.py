@@ -24,7 +24,7 @@ _USUAL = {
     "rules": "rules",
     "aside": "turn|round|#|no|nr|((turn|round|roll|throw) (no|nr|number|#))|date|time|notes?",
     "score": "score|points",
-    "count": "counts?|tally|freq|frequency|times",
+    "count": "counts?|tally|freq|frequency|(number of )?times|how (many|often)( times)?",
 }
 
 

@@ -13,9 +13,10 @@ import numpy as np
 import pandas as pd
 
 from ..support import limits
+from ..support.checks import quote
 from ..support.words import counted, listed, spans
-from .cells import AtLine, whole_in
-from .copies import COPY
+from . import doubts
+from .cells import UNCALCULATED, AtLine, whole_in
 from .layout import Layout, layout_of
 from .naming import Columns, letter
 from .rows import Throws, names_of, read_rows
@@ -40,15 +41,25 @@ def read_log(path: File, columns: Columns = None, sheet: str | None = None) -> p
     path = Path(path).expanduser()
     with blaming(path.name):
         layout = layout_of(path, columns, sheet)
-        rows = read_rows(layout)
-        if not rows.lines:
-            raise ValueError("it holds no throws. Write a row for each throw, under the header.")
-        log = _frame(layout, rows, is_copy=path.name.endswith(COPY))
+        try:
+            rows = read_rows(layout)
+            if not rows.lines:
+                raise ValueError("it holds no throws. Write a row for each, under the header.")
+            doubts.check(layout, rows)
+            log = _frame(layout, rows)
+        except AtLine as error:  # a viewer may number the rows in another way
+            raise AtLine(error.line, f"{error.fault}{_quoted(layout, error.line)}") from None
     # Lines are kept beside the frame, so that the same games always make an equal frame; and as
     # one text, which pandas need not copy item by item, and which any file format can hold.
     lines = np.array(rows.lines, "<i4").tobytes().hex()
     log.attrs = {"file": path.name, "lines": lines, **_what_was_read(layout, rows, log)}
     return log
+
+
+def _quoted(layout: Layout, line: int) -> str:
+    texts = [cell_at(layout.sheet.rows[line], place) for place in layout.dice]
+    throw = ", ".join(text for text in texts if text not in ("", UNCALCULATED))
+    return f"\nThe throw on that line is {quote(throw)}." if throw and line != layout.line else ""
 
 
 @contextmanager
@@ -73,13 +84,13 @@ def dice_columns(log: pd.DataFrame) -> list[str]:
     return [column for column in log.columns if re.fullmatch(r"die_\d+", str(column))]
 
 
-def _frame(layout: Layout, rows: Throws, is_copy: bool) -> pd.DataFrame:
+def _frame(layout: Layout, rows: Throws) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     if "player" in layout.roles:
         players, spellings = names_of(layout, rows, "player"), dict[str, str]()
         names = {text: _unmarked(text) for text in dict.fromkeys(players)}
         for text, name in names.items():  # letters that were misread only seem to differ in case
-            if name.isascii() or not (is_copy or _is_windows(layout)):
+            if name.isascii() or not (layout.is_copy or _is_guessed(layout)):
                 names[text] = spellings.setdefault(name.casefold(), name)
         columns["player"] = list(map(names.get, players))
     if "game" in layout.roles:
@@ -102,8 +113,9 @@ def _unmarked(text: str) -> str:
     return re.sub(r"^'(?=[=+@-])", "", text)
 
 
-def _is_windows(layout: Layout) -> bool:
-    return layout.sheet.encoding.lower() in ("cp1252", "windows-1252")
+def _is_guessed(layout: Layout) -> bool:
+    """Whether the file's letters may have been misread. A workbook has no encoding."""
+    return not layout.sheet.encoding.lower().startswith("utf") and bool(layout.sheet.encoding)
 
 
 def _what_was_read(layout: Layout, rows: Throws, log: pd.DataFrame) -> dict[Any, Any]:
@@ -131,8 +143,8 @@ def _what_was_read(layout: Layout, rows: Throws, log: pd.DataFrame) -> dict[Any,
         more = f", and {counted(len(lines) - 20, 'other')}" if lines[20:] else ""
         left_out.append(f"{'lines' if lines[1:] else 'line'} {spans(lines[:20])}{more} ({reason})")
     words = f"Read {'; '.join(read)}. Left out: {'; '.join(left_out) or 'nothing'}."
-    if _is_windows(layout):
-        words += " The text was taken for Windows-1252; if a name is garbled, save it as UTF-8."
+    if _is_guessed(layout):
+        words += f" The text was taken for {sheet.encoding}; if a name is wrong, save it as UTF-8."
     return {
         "read": words,
         "sheet": sheet.name or None,

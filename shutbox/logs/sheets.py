@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
     encoding: str = ""
     merged: tuple[tuple[int, int, int, int], ...] = ()  # first and last line, first and last place
     hidden_lines: tuple[int, ...] = ()
+    hidden: bool = False
 
 
 def read_sheets(path: Path, named: Named) -> list[Sheet]:
@@ -38,7 +39,9 @@ def read_sheets(path: Path, named: Named) -> list[Sheet]:
             raise too_large(f"{size:,} bytes", limits.LOG_BYTES)
         data = path.read_bytes()
     except OSError as error:
-        raise ValueError(f"cannot be read: {error.strerror}.") from None
+        place = "" if path.is_absolute() else f" A relative path starts from {Path.cwd()}."
+        fault = f"cannot be read: {error.strerror}. It was looked for at {path.absolute()}."
+        raise ValueError(fault + place) from None
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers"):
         raise ValueError(f"{suffix} files cannot be read. Save it as xlsx or CSV.")
@@ -119,7 +122,8 @@ def _sheet(sheet: Any, formulas: Callable[[], Any]) -> Sheet:
     ranges = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
     corners = (range_boundaries(cells.decode()) for cells in ranges)
     merged = tuple((top, bottom, left - 1, right - 1) for left, top, right, bottom in corners)
-    return Sheet(_held(lines), sheet.title, merged=merged, hidden_lines=(*map(int, hidden),))
+    unseen: Any = {"hidden_lines": (*map(int, hidden),), "hidden": sheet.sheet_state != "visible"}
+    return Sheet(_held(lines), sheet.title, merged=merged, **unseen)
 
 
 def _text(data: bytes, named: Named) -> Sheet:
@@ -162,10 +166,11 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
         for record in reader:
             if record == [_END]:
                 return
-            if reader.line_num > line:
+            taken = [text for text in record if text.startswith(separator)]
+            if reader.line_num > line or taken:
                 list(csv.reader(ended[line - 1 : reader.line_num], strict=True, **form))
-            if '"' in lines[line - 1] and any(text.startswith(separator) for text in record):
-                break  # a ditto mark has taken in the cells after it
+            if any("\n" in text or text.rstrip(" ").endswith(separator) for text in taken):
+                break  # one ditto mark has taken in the cells up to the next
             yield line, record
             line = reader.line_num + 1
     if len(lines[line - 1]) > csv.field_size_limit():

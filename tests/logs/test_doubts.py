@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from conftest import CLEAN
 
-from shutbox import Rules, read_log, review
+from shutbox import Rules, fairness, read_log, review
 from shutbox.analysis.luck import examine
 
 
@@ -53,7 +53,8 @@ def workbook(path, **sheets):
 )
 def test_a_doubt_lists_the_headers_and_its_cure_works_as_typed(saved, text, role, heads, first):
     words = refusal(path := saved(text))
-    assert set(re.findall(r"(?:die_.|total|throw|player): (\w+)", words)) == {"HEADER"}
+    assert ("HEADER" in words) != ("Its columns are" in words)
+    words = re.sub(r"(?<=: )column [AB]", "HEADER", words)
     forms = re.findall(rf'"{role}: HEADER[^"]*"', words)
     [typed] = shlex.split(next(form for form in forms if form.count("HEADER") == len(heads)))
     for head in heads:
@@ -100,8 +101,8 @@ def test_a_line_is_named_and_reads_once_it_is_mended(saved, text, words, old, ne
         ("", "empty"),
         ("player,die 1,die 2,shut\n", "no throws"),
         ("6,9,7,11,4,8,7,5,10,6,8,7", "no header names the dice"),
-        ("face,count\n1,20\n2,31", "tally"),
-        ("Total,Times\n2,5\n3,4", "tally"),
+        ("Die,count\n1,20\n2,31", "may or may not be a die"),
+        ("Total,Times\n2,5\n3,4", "may or may not be a die"),
         ("die 1,die 2,note\n1,2," + "x" * 200_000, "line 2: a cell has over"),
         ('die 1\tdie 2\tnote\n1\t2\t"oops\n3\t4\n5\t6\tsaid "hi\n1\t1', "line 2: a quotation mark"),
         ("Game,Die 1,Die 2\n1,3,4\nDie 1,Die 2,Game\n5,6,2", "line 3: 'Die 2' is no face"),
@@ -112,6 +113,17 @@ def test_a_line_is_named_and_reads_once_it_is_mended(saved, text, words, old, ne
         (CLEAN.replace("2,6,8", "2,6,"), "line 5: Nothing is shut, but .* 8"),
         (CLEAN.replace("2,6,8", "2,,2"), "line 5: This board must throw all 2 dice"),
         (CLEAN.replace("Zoë,2", "Zoë,1"), "line 10: Game 1 of Zoë is already over"),
+        ("Name,Die 1,Die 2\nA,1,2\nAverage,3.5,3.4\nMin,1,1\nMax,6,6", "line 4: 'Min' may label"),
+        ("Roll no,Total\n1,7\n2,5\n3,9\n4,4\nMode,7\nHighest,12", "line 6: 'Mode' may label"),
+        ("Die 1,Die 2,Total\n2,5,7\n,,10", "line 3: there is a number under 'Total'"),
+        ("Player,Die\nAnn,1\n#REF!,5", "line 3: #REF! is a formula's error.*\n.* is '5'"),
+        ("Ann,3,4\nPlayer,Die 1,Die 2\nBo,1,2", "line 1: this looks like a throw"),
+        ("8\n4\n11\n7", '"total: column A"'),
+        ("Joueur;Partie;Dé 1;Dé 2;Fermées\nA;1;3;4;7", "player, game and shut"),
+        (
+            "Player,Total,Shut\nA,3,3\nA,2,2\nA,2,-\nA,9,9\nA,3,1+2\nA,4,1+3",
+            "line 7: Tile 1 is .*\n.* is 4. A has 3 4 5 6 7 8 open, .* began at log.csv, line 5",
+        ),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
     ],
     ids=itertools.count(),
@@ -156,3 +168,48 @@ def test_a_workbook_is_refused_for_cells_that_are_not_what_they_seem(tmp_path):
     book["Log"].merge_cells("A3:B3")
     book.save(path)
     assert "line 3: a die's cell is merged" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "counts", "dice"),
+    [
+        (
+            "Die,Number of times 1,12 2,11 3,10 4,15 5,18 6,442",
+            None,
+            [12, 11, 10, 15, 18, 442],
+            None,
+        ),
+        ("Roll,Ours 6,9 5,7 4, 2,3 1,5", None, [5, 3, 0, 0, 7, 9], None),
+        ("Face,Marks,N 1,||,2 2,|,1 3,|,1 4,|||,3", "die_1: Face", [2, 1, 1, 3], None),
+        (
+            "Total,Wie oft 3,1 4,5 7,9 11,2",
+            "total: Total",
+            [0, 1, 5, 0, 0, 9, 0, 0, 0, 2, 0],
+            "2d6",
+        ),
+        ("Die,Marks 1,|| 2,| 3,|||| 4,|||", None, None, None),
+        ("Sum,Percent 2,3 3,6 4,8 5,11", "total: Sum", None, None),
+    ],
+)
+def test_a_tally_is_refused_with_the_call_that_tests_it(saved, text, columns, counts, dice):
+    words = refusal(saved(re.sub(r" (?=\d)", "\n", text)), columns)
+    assert "looks like a tally" in words and ("fairness(" in words) == bool(counts)
+    if counts:
+        [call] = re.findall(r"from shutbox import fairness; (.*)", words)
+        assert eval(call) == fairness(counts=counts, dice=dice)
+
+
+def test_a_hidden_sheet_is_not_there_unless_it_is_named(tmp_path):
+    path, heads = tmp_path / "log.xlsx", ["Die 1", "Die 2"]
+    book = workbook(path, Log=[heads], Old=[heads, [1, 2], [3, 4]])
+    book["Old"].sheet_state = "hidden"
+    book.save(path)
+    assert "no throws" in refusal(path) and len(read_log(path, sheet="old")) == 2
+    book["Log"].append([5, 6])
+    book.save(path)
+    assert read_log(path).to_numpy().tolist() == [[5, 6]]
+
+
+def test_a_missing_file_says_where_it_was_looked_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert f"looked for at {tmp_path / 'mine' / 'log.csv'}" in refusal("mine/log.csv")

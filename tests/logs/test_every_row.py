@@ -10,10 +10,11 @@ import pytest
 from conftest import CLEAN, quick_and_slow
 
 from shutbox import read_log
+from shutbox.logs.copies import copy_of
 
 TITLES = [["Dice night"], ["Our throws", "room 4"], ["Dice night", "Friday"], ["2026"], ["# mine"]]
 NOTES = ["tea break", "new dice", "it fell off, twice", 'she said "hi"', "Thrown on Friday"]
-PLAYERS, MARKS = ["Ann", "Bo", "Max"], [" ", "+", "-", ", ", " and "]
+PLAYERS, MARKS = ["Ann", "Bo", "Cy"], [" ", "+", "-", ", ", " and "]
 FOOTERS = ["Total", "Average", "Thrown on Friday"]
 
 
@@ -132,7 +133,7 @@ def outcome(path, columns=None):
         return read_log(path, columns)
     except ValueError as error:
         refusal = str(error)
-    assert re.match(r"log\.\w+, line \d+: ", refusal)
+    assert re.match(r"log\.\w+(, line \d+: |: .* like a tally)", refusal)
     return None
 
 
@@ -163,7 +164,14 @@ def test_a_decorated_log_gives_its_throws_or_names_a_line(seed, suffix, tmp_path
         ("Friday night, 3 May\nPlayer;Dice;Shut\nAnn;4, 5;9", [["Ann", 4, 5, (9,)]]),
         ('Player,"Die\n1","Die\n2"\nAnn,3,4', [["Ann", 3, 4]]),
         ("Player,Dice\nAnn,5+6\n-,3 and 4", [["Ann", 5, 6], ["Ann", 3, 4]]),
-        ("Player,Die\nAnn,1\nMax,5\nMin,1\nTotal,7", [["Ann", 1], ["Max", 5], ["Min", 1]]),
+        ("Player,Die\nAnn,1\nMax,5\nMax,1\nTotal,7", [["Ann", 1], ["Max", 5], ["Max", 1]]),
+        ("Child,Die 1,Die 2\nAnn,4,5\nMax,6,2\nMax,2,1", [[4, 5], [6, 2], [2, 1]]),
+        ("Game,Roll,Die 1,Die 2,Doubles\n1,1,3,3,1\n1,2,1,2,0", [[1, 3, 3], [1, 1, 2]]),
+        ("Roll,Die 1,Die 2\n1,3,4\n2,1,2\n3\n4", [[3, 4], [1, 2]]),
+        ("Dice\nClass 4B\nPlayer,Game,Die 1,Die 2,Shut\nA,1,3,4,7", [["A", 1, 3, 4, (7,)]]),
+        ("Player,Dice,,Shut\n,Die 1,Die 2\nA,3,4,7", [["A", 3, 4, (7,)]]),
+        ("Name,Dice,Tiles\nAnn,3-4,3-4", [["Ann", 3, 4, (3, 4)]]),
+        ('Name,Die 1,Die 2,Shut,Notes\nAnn,4,5,9,", then he left"', [["Ann", 4, 5, (9,)]]),
         ('Die 1,Die 2,Notes\n1,2,"fell off,\ntwice"\n3,4', [[1, 2], [3, 4]]),
         ("Name,Roll,Tiles\nAnn,9,9\n,7,3+4", [["Ann", 9, (9,)], ["Ann", 7, (3, 4)]]),
         ("die 2,die 1\n4,3\n6,6", [[3, 4], [6, 6]]),
@@ -194,3 +202,25 @@ def test_a_stray_return_in_a_workbook_makes_no_player(saved):
 def test_what_was_read_fits_any_file_format(saved):
     attrs = read_log(saved("A title\n" + CLEAN + "Total,,27,32")).attrs
     assert json.loads(json.dumps(attrs))["reasons"] == {"a title": [1], "a summary": [12]}
+
+
+@pytest.mark.parametrize(
+    ("text", "faces"),
+    [("Mon,356\nMon,214\nMon,4\nTue,132", [3, 3, 1, 3]), ("Mon,35126\nTue,44215", [5, 5])],
+)
+def test_a_throw_of_many_dice_is_no_title(saved, text, faces):
+    assert read_log(saved(text), "throw: column B").count(axis=1).tolist() == faces
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Hélène", "mac_roman"), ("Müller", "cp850")])
+def test_a_guessed_encoding_is_named(saved, name, encoding):
+    text = f"Player,Die\n{name},3"
+    said = read_log(saved(text.encode(encoding))).attrs["read"]
+    assert re.search(r"taken for \S+; .* save it as UTF-8", said)
+    assert "taken for" not in read_log(saved(text)).attrs["read"]
+
+
+def test_a_runs_copy_reads_as_its_log_did(saved):
+    path = saved([["Player", "Die"], ["Ann\nLee", 3], ["Max", 4], ["max", 1]], "log.xlsx")
+    log = read_log(path)[:2]
+    assert read_log(saved(copy_of(log, path)[0], "log.throws.csv")).equals(log)

@@ -80,7 +80,7 @@ def test_a_log_past_a_limit(saved, limit, monkeypatch):
         ("Roll,Die 1,Die 2\n2,3,4\n2,6,2", ("Roll",), ()),
         ("Roll 1,Roll 2,Total\n3,4,7\n6,2,8", ("Total",), ()),
         ("#,Throw 1,Throw 2\n1,3,4\n2,6,2", ("#",), ()),
-        (",Die 1,Die 2\n,3,4\n,6,2\nMedian,3,4\nMax,6,6", (), (4, 5)),
+        (",Die 1,Die 2\n,3,4\n,6,2\nMedian,3,4\nSum,9,6", (), (4, 5)),
         ("Title\nDie 1,Die 2,Who won\n3,4,Ann\n,,tea\n6,2", ("Who won",), (1, 4)),
         ("Die 1,Die 2" + "," * 16_382 + "\n3,4" + "," * 16_382 + "\n6,2", (), ()),
     ],

@@ -9,6 +9,8 @@ import shutil
 import pytest
 from conftest import ROOT, snapshot
 
+from shutbox import Rules, read_log
+from shutbox.play.logbook import Logbook
 from shutbox.report.outputs import contents_of
 from shutbox.report.parameters import terms_of
 from shutbox.run import catalogue
@@ -68,3 +70,11 @@ def test_a_notebook_that_was_copied_into_its_run_repeats_and_loses_no_file(relea
     assert contents_of(tmp_path / "own", "own")["results"] == pytest.approx(then)
     assert (then["rounds"], then["letters"]) == (5, 4)
     assert (tmp_path / "own" / "notebooks" / "helper.py").is_file()
+
+
+@pytest.mark.parametrize("release", ["8a3c174"], indirect=True)
+def test_a_log_that_the_game_wrote_opens_and_takes_more(release, tmp_path):
+    path = tmp_path / "played.csv"
+    Logbook(path, Rules(), "Max").add([((3, 4), (2, 5))])
+    assert read_log(path)["shut"].tolist() == [(3, 4), (1, 2, 9), (), (2, 5)]
+    assert path.read_text("utf-8").splitlines()[-1].startswith("Max,1,3,4,2+5,")
