@@ -18,21 +18,19 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis import exceptions as exceptions
     from .analysis import survey as survey
     from .analysis.advice import best_advice as best_advice
-    from .analysis.luck import review as review
-    from .analysis.pearson import fairness as fairness
     from .api import *  # noqa: F403
+    from .judge.luck import review as review
+    from .judge.pearson import fairness as fairness
     from .logs.reading import read_log as read_log
 
 _BEYOND_THE_ENGINE = {
-    "exceptions": ".analysis",
     "survey": ".analysis",
     "best_advice": ".analysis.advice",
-    "fairness": ".analysis.pearson",
+    "fairness": ".judge.pearson",
     "read_log": ".logs.reading",
-    "review": ".analysis.luck",
+    "review": ".judge.luck",
 }
 
 

@@ -10,6 +10,7 @@ from .game.tiles import Back
 from .solvers.best import solve
 from .solvers.evaluation import evaluate
 from .solvers.hindsight import sample_winnable, winnable, winnable_by_first_throw
+from .solvers.improvements import exceptions
 from .solvers.lines import branches, winning_line
 from .solvers.matches import match
 from .solvers.races import race
@@ -28,6 +29,7 @@ __all__ = [
     "TooLarge",
     "branches",
     "evaluate",
+    "exceptions",
     "flip",
     "match",
     "moves",

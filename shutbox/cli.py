@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from .game.rules import PRESETS
-from .report import parameters
-from .report.notebook_file import Code, Notebook
+from .parameters import records
+from .parameters.files import read_file
+from .parameters.notebooks import Code, Notebook
+from .parameters.terms import in_use, rules_of, terms_of
+from .parameters.values import READERS, RULE_FIELDS, Values, key, read, shown, slug
 from .report.outputs import reported
-from .report.values import READERS, RULE_FIELDS, Values, key, read, shown, slug
-from .run import catalogue, records
-from .run.parameter_files import read_file
+from .run import catalogue
 from .run.plan import Plan
 from .support.checks import nearest, quote
 
@@ -163,7 +164,7 @@ def _list(args: argparse.Namespace) -> int:
     users: dict[tuple[str, str, str], list[str]] = {}
     for notebook in notebooks:
         ours = {n: v for n, v in notebook.ours({}).items() if not isinstance(v, Code)}
-        used = parameters.in_use(ours, parameters.terms_of(ours))
+        used = in_use(ours, terms_of(ours))
         for name, default in notebook.defaults.items():
             row = name, shown(used.get(name, default)), notebook.meanings[name]
             users.setdefault(row, []).append(notebook.name)
@@ -177,7 +178,7 @@ def _list(args: argparse.Namespace) -> int:
     if any("preset" in notebook.defaults for notebook in notebooks):
         print("\nPresets. Each sets the rules above, and a rule that you give overrides it:")
         for name in PRESETS:
-            print(f"  {name:<15} {parameters.rules_of({'preset': name})}")
+            print(f"  {name:<15} {rules_of({'preset': name})}")
     return 0
 
 
@@ -221,10 +222,10 @@ def _play(args: argparse.Namespace) -> int:
         with suppress(ImportError):
             import readline  # noqa: F401  (gives input() line editing)
     if game == "flip":
-        terms = parameters.terms_of({"cards": None} | values)
+        terms = terms_of({"cards": None} | values)
         play_flip(terms.cards, terms.flip_dice, **options)
     else:
-        rules = parameters.rules_of(values | {"preset": game})
+        rules = rules_of(values | {"preset": game})
         options |= {
             name: values[name] for name in ("objective", "columns", "sheet") if values.get(name)
         }

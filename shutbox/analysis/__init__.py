@@ -1,6 +1,6 @@
-"""The notebooks' questions, with a module for each subject.
+"""What several notebooks share: exact or sampled, ranking with ties, the cache, and the advice.
 
-Most functions answer with a tidy DataFrame, and the rest put a finding into words.
+The exploring itself is in the notebooks' own cells.
 
 A chance that may be sampled has the same columns either way, so a caller never branches on it:
 `value`, `low`, `high` and `exact`, and `chance`, which `words.percent` and a report can state.
@@ -12,18 +12,19 @@ from pkgutil import iter_modules
 from types import ModuleType
 
 from .boards import survey
-from .caching import best_play
-from .frames import difference, headed, highest, lowest, method
-from .improvements import exceptions
+from .caching import best_play, remembered
+from .frames import chances, difference, headed, highest, lowest, method, ranked
 
 __all__ = [
     "best_play",
+    "chances",
     "difference",
-    "exceptions",
     "headed",
     "highest",
     "lowest",
     "method",
+    "ranked",
+    "remembered",
     "survey",
 ]
 

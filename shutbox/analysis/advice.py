@@ -80,3 +80,12 @@ def _as_advice(
     chooses = chooses and bool(table.allowed(table.every_board()[1:])[-1].any())
     dice = found.dice if chooses else None
     return Advice(rules, found.steps, dice, words, aim.objective, cut_short)
+
+
+def below(advice: Advice, above: Advice | None) -> str:
+    """The words of some advice, for a table in which it stands under another."""
+    if above and advice.steps == above.steps:
+        return "The same as above, since the search found nothing longer that does better."
+    if above and advice.dice_step and advice.dice_step == above.dice_step:
+        return " ".join([*advice.steps[:-1], "Choose the dice as above."])
+    return advice.words

@@ -1,12 +1,13 @@
 """What a player plays for, and how its values read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..game.scoring import OBJECTIVES
 from ..support.checks import one_of
 from ..support.words import Labels, number, percent, points, wins_in_games
+from .frames import difference
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,12 @@ class Aim:
         if self.to_win:
             return wins_in_games(gap, "fewer")
         return f"{number(gap, digits=2)} on the score of an average game"
+
+    def cost_of(self, row: Mapping[str, Any], best: float) -> str:
+        """The `cost` of a row of `frames.chances`, which may be sampled, against the `best`."""
+        if not row["exact"] and row["low"] <= best <= row["high"]:
+            return "too small for the sample to show"
+        return self.cost(self.sign * difference(best, row["value"]))
 
     def headline(self, name: str, value: Any, who: str) -> tuple[Any, ...]:
         """The arguments of `report.headline`. A mean score gets a name of its own."""

@@ -8,17 +8,14 @@ import pandas as pd
 from ..game.labels import offer_labels
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
-from ..solvers.advice import Following
 from ..solvers.best import Solution
 from ..solvers.graph import Graph
 from ..support import limits
 from ..support.results import Array
-from ..support.words import counted, dice_count, listed, percent, spans
-from .advice import SENTENCES, best_advice
+from ..support.words import counted
 from .aims import Aim
 from .caching import best_play, remembered
-from .frames import difference, highest
-from .throws import opening_dice, openings
+from .frames import difference
 
 
 def survey(solution: Solution, sample: bool = False) -> pd.DataFrame:
@@ -94,76 +91,3 @@ def every_board(rules: Rules, objective: str = "win") -> pd.DataFrame:
 def scope(frame: pd.DataFrame) -> str:
     """What a frame of `every_board` covers, in words: "the 510 boards"."""
     return f"{'the' if frame.attrs['complete'] else 'a sample of'} {counted(len(frame), 'board')}"
-
-
-def extremes(rules: Rules) -> pd.DataFrame:
-    """A safest and a riskiest board for each of the smallest numbers of open tiles."""
-    frame, labels = every_board(rules), {}
-    for count, risks in list(frame.groupby("open")["risk"])[:4]:
-        if risks.min() == risks.max():
-            labels[risks.index[0]] = (
-                f"{count} open, {'all alike' if len(risks) > 1 else 'only one'}"
-            )
-        else:
-            labels[risks.idxmin()] = f"{count} open, safest"
-            labels[risks.idxmax()] = f"{count} open, riskiest"
-    return frame.loc[list(labels)].assign(label=list(labels.values())).reset_index(drop=True)
-
-
-def dice_choices(rules: Rules) -> pd.DataFrame:
-    """The boards on which the choice of dice matters, and which is `better`."""
-    frame = every_board(rules).dropna(subset="gain")
-    if frame.empty:
-        raise limits.DoesNotApply("These rules never let you choose the number of dice.")
-    frame = frame[frame["gain"] != 0]
-    if frame.empty:
-        raise limits.DoesNotApply("Wherever there is a choice of dice, both win equally often.")
-    return frame.assign(better=[f"{dice_count(n).capitalize()} better" for n in frame["dice"]])
-
-
-def dice_advice(rules: Rules) -> str:
-    """The advice's step on the number of dice; or nothing, if the choice never matters."""
-    if not every_board(rules)["gain"].fillna(0).any():
-        return ""
-    advice = best_advice(rules, sentences=SENTENCES)
-    return advice.steps[-1] if advice.dice_step else ""
-
-
-def dice_agreement(rules: Rules) -> tuple[int, int]:
-    """On how many boards that step throws as perfect play does, of those where it matters."""
-    frame, policy = dice_choices(rules), Following(best_advice(rules, sentences=SENTENCES))
-    rows = policy.dice(np.array([policy.table.mask(board) for board in frame["board"]]))
-    return int((np.array(rules.dice_counts)[rows] == frame["dice"]).sum()), len(frame)
-
-
-def what_the_dice_do(rules: Rules) -> str:
-    """In Markdown: the likeliest total, how the risk grows, and when one die is better."""
-    dice, first, boards = opening_dice(rules), openings(rules), every_board(rules)
-    totals, top = highest(dice.totals()), percent(dice.totals().max(), 0)
-    who = "One die makes" if dice.count == 1 else f"{dice_count(dice.count)} make"
-    who = who.removeprefix("all ").capitalize()
-    if dice != rules.dice:
-        who = "Perfect play opens with one die, which makes"
-    often = f"**{spans(totals)}** equally often ({top} of throws each)"
-    if len(totals) == 1:
-        often = f"**{totals[0]}** most often ({top} of throws)"
-
-    ends, worst = first["probability"][first["moves"] == 0].sum(), boards["risk"].max()
-    risk = "Your first throw always has a move"
-    if ends:
-        risk = f"Even the first throw loses the game {percent(ends, 0)} of the time"
-    if difference(worst, ends) > 0:
-        left = listed(boards["board"].iloc[boards["risk"].argmax()])
-        risk += f", {'and' if ends else 'but'} the danger grows as tiles are shut: with just the "
-        risk += f"{left} left, the next throw loses the game **{percent(worst, 0)}** of the time"
-    return f"{who} {often}. {risk}. {dice_advice(rules)}"
-
-
-def when_one_die_is_better(choices: pd.DataFrame) -> str:
-    """A title for the `dice_choices`."""
-    one, more = (choices["total"][choices["gain"] * sign > 0] for sign in (1, -1))
-    if one.empty or more.empty:
-        return f"Where there is a choice, one die is never {'better' if one.empty else 'worse'}"
-    if one.max() < more.min():
-        return f"One die is better once the open tiles total {one.max()} or less"
-    return f"One die can be better when the open tiles total {one.max()} or less"

@@ -15,7 +15,7 @@ from ..game.scoring import Scoring
 from ..solvers.best import Solution, solve
 from ..support import IMPORTED_AT
 from ..support.files import cache_folder, read_cached, write_cached
-from .terms import Terms
+from ..support.limits import DoesNotApply, TooLarge
 
 F = TypeVar("F", bound=Callable[..., Any])
 _SOURCES = [
@@ -25,34 +25,34 @@ _SOURCES = [
 ]
 
 
-def remembered(question: F) -> F:
-    """Keep the last few answers, so that each cell can ask afresh. A frame comes as a copy.
+def remembered(question: F, most: int = 32) -> F:
+    """Like `functools.cache`, so that each cell can ask afresh. But a frame comes as a copy, and a
+    question that turned out too large is not tried again.
 
     Nothing is kept for a function of the user's, which may answer otherwise the next time; nor for
-    `Terms` that have one as a seat or as the player.
+    terms that have one as a seat or as the player.
     """
 
-    @lru_cache(maxsize=4)
+    @lru_cache(most)
     def answer(_edited: int, /, *args: Any, **options: Any) -> Any:
-        return question(*args, **options)
+        try:
+            return question(*args, **options)
+        except (TooLarge, DoesNotApply) as refusal:
+            return type(refusal)(*refusal.args)  # without its traceback, which holds memory
 
     @wraps(question)
     def ask(*args: Any, **options: Any) -> Any:
-        if any(map(_has_function, [*args, *options.values()])):
+        given = [*args, *options.values()]
+        if any(callable(arg) or getattr(arg, "has_own_player", False) for arg in given):
             return question(*args, **options)
-        found = answer(_last_edit(), *args, **options)
+        if isinstance(found := answer(_last_edit(), *args, **options), Exception):
+            raise type(found)(*found.args)
         return found.copy() if isinstance(found, pd.DataFrame | pd.Series) else found
 
     return cast(F, ask)
 
 
-def _has_function(argument: object) -> bool:
-    if isinstance(argument, Terms):
-        return any(map(callable, [argument.player, *(argument.seats or ())]))
-    return callable(argument)
-
-
-_solve = remembered(solve)
+_solve = remembered(solve, most=4)  # a solution may take 134 MB
 
 
 def best_play(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solution:
@@ -66,19 +66,20 @@ def stored(question: F) -> F:
     Nothing is kept if that code is not known: for a rule of the user's own, or after a file has
     been edited, which %autoreload may or may not have loaded.
 
-    The arguments are the key, so pass the few that matter, and not whole `Terms`.
+    The arguments are the key, so pass the few that matter. It is only for the package's own code.
     """
 
     @wraps(question)
-    def ask(*args: Any) -> Any:
-        own = any(isinstance(arg, Rules) and arg.has_function for arg in args)
+    def ask(*args: Any, **options: Any) -> Any:
+        given = [*args, *options.values()]
+        own = any(callable(arg) or (isinstance(arg, Rules) and arg.has_function) for arg in given)
         if own or _last_edit() > IMPORTED_AT:
-            return question(*args)
-        asked = repr((_checksum(), question.__module__, question.__name__, args))
+            return question(*args, **options)
+        asked = repr((_checksum(), question.__module__, question.__name__, args, options))
         path = cache_folder() / hashlib.sha256(asked.encode()).hexdigest()[:32]
         if (kept := read_cached(path)) is not None:
             return json.loads(kept)
-        answer = question(*args)
+        answer = question(*args, **options)
         write_cached(path, json.dumps(answer).encode())
         return answer
 

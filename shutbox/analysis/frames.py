@@ -1,6 +1,6 @@
 """What the frames share: exact or sampled, ranking with ties, and headings for a table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -53,14 +53,19 @@ def difference(a: Any, b: Any) -> Any:
     return (a - b) * ~np.isclose(a, b, rtol=CLOSE, atol=0) + 0.0
 
 
-def highest(values: "pd.Series[Any]") -> list[Any]:
-    """Every label of the Series `values` that ties for the highest value."""
-    return list(values.index[difference(values, values.max()) == 0])
+def highest(values: "pd.Series[Any]", show: Callable[[Any], str] | None = None) -> list[Any]:
+    """Every label of `values` that ties for the highest value, or that `show` writes alike."""
+    return _like(values, values.max(), show)
 
 
-def lowest(values: "pd.Series[Any]") -> list[Any]:
-    """Every label of the Series `values` that ties for the lowest value."""
-    return highest(-values)
+def lowest(values: "pd.Series[Any]", show: Callable[[Any], str] | None = None) -> list[Any]:
+    """The same for the lowest value."""
+    return _like(values, values.min(), show)
+
+
+def _like(values: "pd.Series[Any]", end: Any, show: Callable[[Any], str] | None) -> list[Any]:
+    alike = values.map(show) == show(end) if show else difference(values, end) == 0
+    return list(values.index[alike])
 
 
 def ranked(frame: pd.DataFrame, sign: int = 1) -> pd.DataFrame:

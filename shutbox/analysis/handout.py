@@ -16,11 +16,11 @@ from ..game.table import NO_MOVE, Table
 from ..game.tiles import Board, Move
 from ..solvers.advice import Advice, Following
 from ..solvers.advice.steps import always_one_die
+from ..solvers.improvements import exceptions
 from ..support import limits
 from ..support.words import counted, dice_count, summed
 from .advice import SENTENCES, best_advice
 from .aims import Aim
-from .improvements import exceptions
 from .measuring import measure, outcome
 
 EXAMPLE_MOVES = 3  # enough to choose among, and few enough to take in

@@ -1,6 +1,4 @@
-"""What the dice hand you: their totals, and what each first throw allows."""
-
-from typing import Any
+"""The first throw: which dice perfect play opens with, and what each throw allows."""
 
 import numpy as np
 import pandas as pd
@@ -8,24 +6,7 @@ import pandas as pd
 from ..game.dice import Dice, Throw
 from ..game.labels import throw_labels
 from ..game.rules import Rules
-from ..support.results import Estimate
 from .caching import best_play, remembered
-from .frames import chances
-from .terms import Terms
-
-
-def totals(terms: Terms) -> pd.DataFrame:
-    """For one die and for all: each total's exact `probability`, and its share of a sample."""
-    dice, games = terms.rules.dice, terms.games
-    rng, rows = np.random.default_rng(terms.seed), []
-    for count in sorted({1, dice.count}):
-        some, seen = dice.only(count), np.zeros(count * dice.sides + 1, dtype=int)
-        for start in range(0, games, 10**6):
-            sums = some.roll(min(10**6, games - start), rng).sum(axis=1)
-            seen += np.bincount(sums, minlength=len(seen))
-        exact: dict[Any, float] = some.totals().to_dict()
-        rows += [(count, total, exact[total], Estimate(int(seen[total]), games)) for total in exact]
-    return chances(rows, "dice", "total", "probability")
 
 
 def opening_dice(rules: Rules, objective: str = "win") -> Dice:

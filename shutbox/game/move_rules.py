@@ -62,8 +62,10 @@ MOVE_RULES = {
 }
 
 
-def name_of(function: Callable[..., object]) -> str:
-    """What captions and records call a user's function."""
+def name_of(function: Callable[..., object] | str) -> str:
+    """What captions and records call a user's function. A built-in rule is its own name."""
+    if isinstance(function, str):
+        return function
     function = getattr(function, "func", function)  # functools.partial
     return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
 

@@ -13,6 +13,7 @@ from ..support.progress import progress
 from ..support.results import Array
 from .boards import CHUNK
 from .move_rules import name_of
+from .rules import Rules
 from .table import Table
 from .tiles import Back, Board
 
@@ -50,6 +51,12 @@ def advising_a_scoring(scoring: str) -> Iterator[None]:
         yield
     except limits.TooLarge as error:
         raise limits.TooLarge(f"{error}{smaller_scoring(scoring)}") from None
+
+
+def full_score(rules: Rules, scoring: Scoring) -> Any:
+    """The score of a box on which nothing is shut."""
+    table = Table(rules)
+    return scores(table, scoring, np.array([table.start])).tolist()[0]
 
 
 def scores(table: Table, scoring: Scoring, boards: Array, rounded: bool = False) -> Array:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..analysis.luck import check_recorded, review
 from ..game.dice import Throw
 from ..game.rules import Rules
 from ..game.tiles import Move
+from ..judge.luck import check_recorded, review
 from ..logs.layout import layout_of
 from ..logs.naming import Columns, read_columns
 from ..logs.reading import blaming, read_log

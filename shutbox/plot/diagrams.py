@@ -142,7 +142,7 @@ def tree(
 
 
 def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """A small flip game, as `flipping.play_of` gives it: an arrow for each state and throw."""
+    """A small flip game: an arrow from each `state`, with its `turns`, to what a throw `leaves`."""
     rows = [part for _, part in data.groupby("state", sort=False)]
     rows.sort(key=lambda part: (-len(part["state"].iloc[0]), -round(part["turns"].iloc[0], 6)))
     across = (WIDTH - 5) / (len(rows[0]) + 1)

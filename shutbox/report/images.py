@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.text import Text
 
+from ..parameters.terms import value_of
+from ..parameters.values import READERS, Values
 from ..plot.style import look
 from .fonts import pdf_settings
-from .parameters import value_of
-from .values import READERS, Values
 
 _UNDATED: dict[str, dict[str, Any]] = {
     "png": {"Software": None},

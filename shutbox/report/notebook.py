@@ -18,9 +18,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..analysis.aims import Aim
-from ..analysis.luck import Examined, examined
-from ..analysis.terms import Terms
 from ..game.rules import Rules
+from ..parameters import kernel
+from ..parameters.notebooks import REPORT, Code
+from ..parameters.terms import Terms, in_use, is_box, is_flip, terms_of
+from ..parameters.values import EXPORT, FORMAT, plain, read, slug
 from ..plot.style import look
 from ..support import limits
 from ..support.checks import quote
@@ -28,12 +30,8 @@ from ..support.files import as_json, write
 from ..support.results import Estimate, SampledMean, steady
 from ..support.words import counted, how_often, listed, markdown, number, percent
 from . import images, latex, session
-from .notebook_file import REPORT, Code
 from .outputs import contents_of, macro_texts
-from .parameters import command as command
-from .parameters import in_use, is_box, is_flip, terms_of
 from .tables import Export, Formats
-from .values import EXPORT, FORMAT, plain, read, slug
 
 
 def say(text: str, **about: str) -> None:
@@ -72,9 +70,9 @@ class Report:
     """
 
     def __init__(self, name: str, cell: Mapping[str, Any]):
-        self._cell, self._run = cell, session.run_folder()
-        with self._setting_up():
-            self.name, self._given = _file_name(name), session.read_parameters(name, cell)
+        self._cell, self._run = cell, kernel.run_folder()
+        with self.setting_up():
+            self.name, self._given = _file_name(name), kernel.read_parameters(name, cell)
             values, own, defaults = self._given
             self.terms: Terms = terms_of(values)
             self.rules: Rules = self.terms.rules
@@ -104,10 +102,9 @@ class Report:
         self._answer, self._notes = earlier.get("answer", ""), dict[str, None]()
         self._lead = earlier.get("lead", "")
         self._place: dict[str, Any] = {}
-        self._examined: Examined | None = None
 
     @contextmanager
-    def _setting_up(self, cure: str = "Check the parameters") -> Iterator[None]:
+    def setting_up(self, cure: str = "Check the parameters") -> Iterator[None]:
         """If this fails, Jupyter shows the message alone, and no later cell can use this or an
         earlier report, though JupyterLab's Run All may go on to them."""
         try:
@@ -131,14 +128,6 @@ class Report:
         """The value that a parameter has come to, read and checked."""
         values = self._given.own | self.parameters
         return values[name] if name in values else read(name, self._cell[name])
-
-    def read_log(self) -> Examined:
-        """The games of the parameter `log`, or simulated ones, read and reviewed just once."""
-        if self._examined is None:
-            log, columns, sheet = map(self.parameters.get, ("log", "columns", "sheet"))
-            with self._setting_up("Correct the log" if log else "Check the parameters"):
-                self._examined = examined(self.terms, log, columns, sheet)
-        return self._examined
 
     def answer(self, text: str, figure: str = "") -> None:
         """Say the notebook's answer, in Markdown. A run's index repeats it, with this `figure`."""

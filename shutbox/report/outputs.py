@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from .notebook_file import load
-from .values import Values
+from ..parameters.notebooks import load
+from ..parameters.values import Values
 
 ANOTHER_NAME = 'Give one of them another name in its set-up, as in Report("my_copy", globals())'
 

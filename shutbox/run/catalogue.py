@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..analysis.luck import examine
 from ..game.dice import WeightsDoNotFit
+from ..judge.luck import examine
 from ..logs.reading import read_log
-from ..report.notebook_file import BUILT_IN, HOME, Code, Notebook, built_in_defaults, load
-from ..report.parameters import terms_of
-from ..report.values import Values, key
+from ..parameters.notebooks import BUILT_IN, HOME, Code, Notebook, built_in_defaults, load
+from ..parameters.terms import terms_of
+from ..parameters.values import Values, key
 from ..support.checks import nearest, quote
 
 

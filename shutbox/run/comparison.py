@@ -13,12 +13,12 @@ from matplotlib.figure import Figure
 
 from .. import plot
 from ..analysis.frames import highest, method
+from ..parameters.values import EXPORT, RULE_FIELDS, Values, key, shown, slug
 from ..plot.marks import size, zoom
 from ..report import glossary, images, latex
 from ..report.glossary import Macros
 from ..report.outputs import macro_texts, reported, table_labels
 from ..report.tables import Export
-from ..report.values import EXPORT, RULE_FIELDS, Values, key, shown, slug
 from ..support.checks import nearest, quote
 from ..support.files import write
 from ..support.words import listed, number, percent, titled

@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
-from ..report.values import FORMAT
+from ..parameters.values import FORMAT
 from ..support.files import write_json
 
 KINDS = {"run.json": "run", "sweep.csv": "sweep"}  # the file that marks each kind of folder

@@ -21,8 +21,8 @@ from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
 from papermill.translators import PythonTranslator
 
-from ..report.notebook_file import REPORT, REPORTS, Notebook, assignments
-from ..report.values import Values
+from ..parameters.notebooks import REPORT, REPORTS, Notebook, assignments
+from ..parameters.values import Values
 from ..support.files import cache_folder, write
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)  # failures are reported once, by us

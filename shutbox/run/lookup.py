@@ -10,8 +10,8 @@ from ..game.rules import Rules
 from ..game.scoring import scores
 from ..game.table import Table
 from ..game.tiles import Board
-from ..report import parameters
-from ..report.values import Values, is_readable
+from ..parameters.terms import command, is_box, rules_of
+from ..parameters.values import Values, is_readable
 from ..support import limits
 from ..support.words import spaced
 
@@ -56,13 +56,13 @@ def asked(notebooks: Iterable[Values]) -> tuple[list[Rules], list[str]]:
     boxes, aims = dict[str, Rules](), list[str]()
     for notebook in notebooks:
         values = {n: v for n, v in notebook.get("parameters", {}).items() if is_readable(n, v)}
-        if parameters.is_box(values):
+        if is_box(values):
             own = notebook.get("move_rule"), notebook.get("one_die_rule")
             if own[0] is not None:
                 values["move"] = _Recorded(values["move"], own[0])
             if own[1] is not None:
                 values["one_die"] = _RecordedOneDie(values["one_die"], own[1])
-            boxes.setdefault(f"{notebook['rules']}{own}", parameters.rules_of(values))
+            boxes.setdefault(f"{notebook['rules']}{own}", rules_of(values))
             scoring, objective = values.get("scoring"), values.get("objective", "win")
             if objective != "win":
                 aims.insert(0, objective)
@@ -100,7 +100,7 @@ def _box(rules: Rules, objective: str) -> Values:
     try:
         table.check_size("This page", limits.LOOKUP_BOARDS)
     except limits.TooLarge as reason:
-        coach = parameters.command("shutbox play --real-dice", rules, objective)
+        coach = command("shutbox play --real-dice", rules, objective)
         in_python = "from shutbox.play import play  # in the notebook with your function\n"
         in_python += f'play(report.rules, real_dice=True, objective="{objective}")'
         return {"reason": str(reason), "command": coach or in_python}

@@ -9,13 +9,13 @@ from itertools import combinations
 from pathlib import Path, PurePosixPath
 
 from ..logs.copies import COPY, NOTE
+from ..parameters import records
+from ..parameters.files import File, read_file
+from ..parameters.notebooks import Notebook, load
+from ..parameters.values import Values, shown
 from ..report import latex
-from ..report.notebook_file import Notebook, load
 from ..report.outputs import ANOTHER_NAME, macro_texts, reported
-from ..report.values import Values, shown
-from . import records
 from .folder import Folder
-from .parameter_files import File, read_file
 from .plan import Plan
 
 PACKAGES = ("shutbox", "numpy", "pandas", "matplotlib", "seaborn", "papermill", "ipykernel")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..logs.copies import COPY, NOTE, copy_name, copy_of
 from ..logs.reading import read_log
-from ..report.notebook_file import Notebook
-from ..report.values import Values, plain, shown
-from .records import INPUTS
+from ..parameters.notebooks import Notebook
+from ..parameters.records import INPUTS
+from ..parameters.values import Values, plain, shown
 
 STYLE = ".mplstyle"
 

@@ -14,12 +14,12 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from ..logs.copies import COPY, NOTE
+from ..parameters import records
+from ..parameters.notebooks import Notebook, load
+from ..parameters.values import Values
 from ..report import glossary, latex
-from ..report.notebook_file import Notebook, load
 from ..report.outputs import macro_texts, reported, table_labels
-from ..report.values import Values
 from ..support.files import write, write_json
-from . import records
 from .folder import Folder
 from .kernels import Failed, Kernels, Stopped
 from .neighbours import check_apart, check_macros, merge_earlier, stays

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,10 +13,10 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
 from ..game.rules import Rules
-from ..report.notebook_file import BUILT_IN, Notebook
+from ..parameters.notebooks import BUILT_IN, Notebook
+from ..parameters.terms import is_flip, value_of
+from ..parameters.values import Values, is_readable, shown
 from ..report.outputs import contents_of
-from ..report.parameters import is_flip, value_of
-from ..report.values import Values, is_readable, shown
 from ..support.words import titled
 from . import lookup, markup
 
@@ -77,7 +78,9 @@ def run_pages(
         name = notebook["page"]
         yield from _downloads(notebook, paths[name].parents[1])
         cells, shown_here = nbformat.read(paths[name], as_version=4), set()
-        if not _is_usual(notebook):
+        if _is_usual(notebook):
+            notebook["answer"] = f"{notebook.get('answer', '')}\n\n{_remark_on_answer(cells.cells)}"
+        else:
             for cell in (cell for cell in cells.cells if cell.cell_type == "markdown"):
                 cell.source = _REMARK.sub("", cell.source)
         for output in (output for cell in cells.cells for output in cell.get("outputs", [])):
@@ -96,6 +99,16 @@ def run_pages(
         "index.html",
         render("index.html", page="index.html", record=record, answers=answers, **shared),
     )
+
+
+def _remark_on_answer(cells: list[Any]) -> str:
+    """The remark on the usual game that stands right under the set-up, and so under the answer."""
+    for cell, following in pairwise(cells):
+        if "set-up" in cell.metadata.get("tags", []) and (
+            remark := _REMARK.match(following.source)
+        ):
+            return remark[0]
+    return ""
 
 
 def _is_usual(notebook: Values) -> bool:

@@ -15,10 +15,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..parameters import records
+from ..parameters.notebooks import Notebook
+from ..parameters.values import ENDINGS, FORMATS, Values
 from ..report import glossary
-from ..report.notebook_file import Notebook
-from ..report.values import ENDINGS, FORMATS, Values
-from . import catalogue, records
+from . import catalogue
 from .comparison import Point, unknown_result, write_comparison
 from .folder import Folder
 from .kernels import Failed

@@ -20,14 +20,14 @@ import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.table import Table
+from ..game.table import ONE_DIE, Table
 from ..support import limits
 from ..support.checks import Seed, flag, generator, one_of, whole
 from ..support.progress import progress
 from ..support.results import Array, Estimate, Number
 from . import hands
 from .backward import Recursion
-from .best import check_exact
+from .best import Solution, check_exact
 from .board_sets import Sets, search_too_large, throws_by_first_die
 from .dealt_games import rerolled_games, shared_games
 from .lines import reading_of
@@ -110,6 +110,13 @@ def winnable_by_first_throw(rules: Rules, *, budget: int | None = None) -> "pd.S
     """
     joint = pd.Series(_shared(Table(rules), budget, exact=False), dtype=object)
     return (joint / rules.dice.totals(exact=True)).astype(float).rename_axis("total")
+
+
+def with_the_dice_of(best: Solution) -> Rules:
+    """The same box, where every board must throw as many dice as this play throws there."""
+    boards = best.table.every_board()
+    one_die = frozenset(best.table.boards(boards[best.policy.dice(boards) == ONE_DIE]))
+    return best.rules.replace(one_die=one_die.__contains__, one_die_forced=True)
 
 
 def _shared(table: Table, budget: int | None, exact: bool) -> Mapping[int, Number]:

@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.scoring import advising_a_scoring, check_scoring, scores
+from ..game.scoring import advising_a_scoring, check_scoring, full_score
 from ..game.table import Table
 from ..support import limits
 from ..support.checks import quote, whole
@@ -215,9 +215,7 @@ class Evening:
     ) -> "Evening":
         firsts, adds, shuts = alike(list(zip(boxes, seats, strict=True))), {}, {}
         for first in set(firsts):
-            table, full = Table(boxes[first]), 0
-            if ending == "first_to":
-                full = int(scores(table, scoring, np.array([table.start]))[0])
+            full = full_score(boxes[first], scoring) if ending == "first_to" else 0
             adds[first] = _scores(boxes[first], seats[first], scoring).less(full)
             shuts[first] = -full
         return cls([adds[n] for n in firsts], [shuts[n] for n in firsts], ending, goal)

@@ -37,6 +37,8 @@ def percent(chance: SupportsFloat | Estimate, places: int = 2) -> str:
     value = steady(100 * float(chance))
     if value in (0, 100):
         return f"{abs(value):.0f}%"
+    if 0 < value < 1e-12:  # more zeros would tell a reader nothing
+        return "under 0.000000000001%"
     if 99 < value < 100:
         places = max(places, -math.floor(math.log10(round(100 - value, 10))))
     return f"{number(value, places, digits=2)}%"
@@ -80,8 +82,9 @@ def how_often(chance: SupportsFloat | Estimate, game: str = "game") -> str:
 
 
 def about(value: SupportsFloat) -> str:
-    """A large `value` to two digits: 350."""
-    return f"{float(f'{steady(value):.2g}'):,.0f}"
+    """A `value` as a whole number of at most two digits that count: 5, 48, 350."""
+    value = steady(value)
+    return f"{value if value < 100 else float(f'{value:.2g}'):,.0f}"
 
 
 def wins_in_games(gap: float, more: str, win: str = "win", games: str = "games") -> str:
@@ -176,6 +179,14 @@ def odds(chance: float) -> str:
     )
     times = steady(1 / chance / size)
     return f"{times:.0e}" if times >= 1000 else f"{times:.{int(times < 10)}f}{unit}"
+
+
+def odds_key(written: Iterable[str]) -> str:
+    """For a caption: what the signs mean, of those that `odds` has written here."""
+    signs = {"k": "A k is a thousand.", "M": "An M is a million.", "B": "A B is a billion."}
+    signs["–"] = "A dash is a box that the move rule does not fit, or that is too large."
+    ends = {text[-1] for text in written}
+    return " ".join(words for sign, words in signs.items() if sign in ends)
 
 
 def cut_short(shown: int, total: int, things: str) -> str:

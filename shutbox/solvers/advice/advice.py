@@ -9,7 +9,7 @@ import numpy as np
 from ...game.reading import read_board, read_throw
 from ...game.rules import Rules
 from ...game.table import NO_MOVE, Table
-from ...game.tiles import Move
+from ...game.tiles import Board, Move
 from ...support.results import Array
 from ..policy import Policy
 from .steps import Choice, DiceStep, Step
@@ -50,6 +50,11 @@ class Advice:
         bits = read_board(table, board)
         left = self._policy.options(np.array([bits]), read_throw(table, bits, throw)).max()
         return () if left == NO_MOVE else table.move(bits ^ int(left))
+
+    def dice_on(self, boards: Iterable[Board]) -> Array:
+        """The number of dice that it throws on each of these boards."""
+        masks = np.array(list(map(self._policy.table.mask, boards)))
+        return np.array(self.rules.dice_counts)[self._policy.dice(masks)]
 
     @cached_property
     def _policy(self) -> "Following":

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .user_parameters import like
+from .own_values import like
 from .values import Values, is_readable, read
 
 # A wheel carries the notebooks inside the package, and a checkout beside it.

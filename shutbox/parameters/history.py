@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from .notebook_file import assignments
+from .notebooks import assignments
 from .values import READERS, Values
 
 _PAPERMILL = "# Parameters\n"  # how papermill opens the cell that it puts below the tagged one

@@ -8,15 +8,13 @@ import pandas as pd
 
 from ..game.labels import offer_labels
 from ..game.rules import Rules
-from ..game.scoring import check_scoring, scores
+from ..game.scoring import OBJECTIVES, check_scoring, scores
 from ..game.table import NO_MOVE, Table
-from ..solvers.graph import Graph
-from ..solvers.policy import Policy, first_least
-from ..solvers.strategies import Strategy, as_policy
-from ..support.checks import whole
+from ..support.checks import one_of, whole
 from ..support.results import TIE, Array
-from ..support.words import choice
-from .aims import Aim
+from .graph import Graph
+from .policy import Policy, first_least
+from .strategies import Strategy, as_policy
 
 
 def exceptions(
@@ -40,18 +38,16 @@ def exceptions(
     moves_only
         Whether to leave the choice of dice as it is.
     """
-    most, aim = whole("most", most), Aim(objective)
+    most, to_win = whole("most", most), one_of("objective", objective, OBJECTIVES) == "win"
     if strategy == "random":
         raise ValueError("Random play has no usual move to make exceptions to. Name a fixed rule.")
     table, purpose = Table(rules), "The search for exceptions"
     table.check_size(purpose)  # before a strategy is solved or asked
-    check_scoring(table, aim.scoring)
+    check_scoring(table, "sum" if to_win else objective)
     policy = as_policy(table, strategy)
     play = _Play(Graph(policy.table, purpose), policy)
     graph, table, dice = play.graph, policy.table, play.dice
-    ending = (
-        table.won(graph.boards) if aim.to_win else -scores(table, objective, graph.boards, True)
-    )
+    ending = table.won(graph.boards) if to_win else -scores(table, objective, graph.boards, True)
 
     found, labels = [], offer_labels(table)
     for _ in range(most):
@@ -78,19 +74,10 @@ def exceptions(
             *moves, better = (table.move(bits ^ int(graph.boards[n])) for n in (*lots, best))
             change = labels[kind], moves if moves[1:] else moves[0], better
             play.nodes[kind, :, node] = best
-        found.append((table.board(bits), *change, gain, aim.sign * (values[0] + gain)))
-    result = "win_probability" if aim.to_win else "mean_score"
+        found.append((table.board(bits), *change, gain, abs(values[0] + gain)))
+    result = "win_probability" if to_win else "mean_score"
     columns = ["board", "throw", "usual", "better", "gain", result]
     return pd.DataFrame(found, columns=columns, dtype=object).astype({"gain": float, result: float})
-
-
-def as_table(found: pd.DataFrame, usual: str = "Usual") -> pd.DataFrame:
-    """Exceptions under the headings of a table."""
-    found, to_win = found.iloc[:, :6], "win_probability" in found
-    words = {name: found[name].map(choice) for name in ("usual", "better")}
-    last = ["Gain (points)", "Wins"] if to_win else ["Gain", "Mean score"]
-    table = found.assign(gain=found["gain"] * (100 if to_win else 1), **words)
-    return table.set_axis(["Board", "Throw", usual, "Better", *last], axis=1)
 
 
 class _Play:

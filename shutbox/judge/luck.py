@@ -12,7 +12,6 @@ not say how many dice were thrown, so there Q is V.
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,33 +24,28 @@ from ..game.rules import Rules
 from ..game.scoring import Scoring
 from ..game.table import NO_MOVE, Table
 from ..game.tiles import Move
-from ..logs.copies import origin_of
-from ..logs.naming import Columns, words_of
-from ..logs.reading import dice_columns, place_of, read_log
-from ..solvers.best import solve
+from ..logs.naming import words_of
+from ..logs.reading import dice_columns, place_of
+from ..solvers.best import Solution, solve
 from ..support.limits import DoesNotApply, Refused
 from ..support.results import shortfall
-from ..support.words import choice, listed, points, spaced, summed, titled
+from ..support.words import listed, spaced, summed
 from .bias import dice_of, totals_of
-from .caching import best_play
 from .pearson import Fairness
-from .simulated_games import simulated_log
-from .terms import Terms
 
 _THROWS_ALONE = "This log has throws, but no column of moves, and so no games to review."
 LOSSES = "Write down the throw that ends a game too, with a dash for its tiles."
-SIMULATED = {"Perfect": "optimal", "Highest": "highest", "Random": "random"}
 ENOUGH_GAMES, TOO_EARLY = 10, "too early to tell"  # with fewer, one win makes luck look very good
 COLUMNS = ["player", "game", "board", "throw", "shut", "best", "luck", "skill"]
 
 
 class Examined(NamedTuple):
-    """A log, a sentence on where it is from, the test of each die, and its games reviewed."""
+    """A log, perfect play under its rules, the test of each die, and its games reviewed."""
 
     log: pd.DataFrame
-    source: str
+    best: Solution
     tests: dict[str, Fairness]
-    reviewed: pd.DataFrame
+    reviewed: pd.DataFrame  # empty for a log of throws alone
 
 
 def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.DataFrame:
@@ -64,6 +58,11 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
     log
         A result of `read_log`. An impossible throw or an illegal move is an error.
     """
+    return _review(solve(rules, objective), log)
+
+
+def _review(best: Solution, log: pd.DataFrame) -> pd.DataFrame:
+    rules = best.rules
     if not isinstance(log, pd.DataFrame) or not (dice_columns(log) or "total" in log):
         raise ValueError("A review needs the result of read_log(path), with a column for each die.")
     if "shut" not in log:
@@ -73,7 +72,6 @@ def review(rules: Rules, log: pd.DataFrame, objective: Scoring = "win") -> pd.Da
             f"Under these rules ({rules}) the faces decide the moves, and this log has only their "
             "totals. Record each die, or give the rules that were played."
         )
-    best = best_play(rules) if objective == "win" else solve(rules, objective)
     table, dice_at, moves_at = best.table, cache(best.dice_at), cache(best.moves_at)
 
     @cache
@@ -174,18 +172,18 @@ def missing_losses(reviewed: pd.DataFrame) -> str:
     return f"The losses seem to be missing, so luck is not judged. {LOSSES}" if lacking else ""
 
 
-def summary(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
+def summary(best: Solution, reviewed: pd.DataFrame) -> "pd.Series[float]":
     """The sums over all players, without luck if losses are missing; nothing for throws alone."""
     if reviewed.empty:
         return pd.Series(dtype=float)
     added = ["games", "unfinished", "won", "expected", "luck", "skill"]
-    total = standings(rules, reviewed)[added].sum()
+    total = standings(best, reviewed)[added].sum()
     return total.drop(["expected", "luck"]) if lacking_losses(reviewed) else total
 
 
-def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
+def standings(best: Solution, reviewed: pd.DataFrame) -> pd.DataFrame:
     """Each player's finished games, in wins, and the standard deviation (`spread`) of the luck."""
-    each, spread = games_in(reviewed), _luck_variances(rules, reviewed)
+    each, spread = games_in(reviewed), _luck_variances(best, reviewed)
     each = each.assign(spread=spread.groupby([reviewed["player"], reviewed["game"]]).sum())
     done = each["outcome"] != "unfinished"
     counts = {"games": done, "unfinished": ~done, "won": each["outcome"] == "won"}
@@ -196,7 +194,7 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     words = ["very bad", "unusually bad", "ordinary", "unusually good", "very good"]
     verdicts = [words[place] for place in np.searchsorted([-3, -2, 2, 3], frame["z"].round(9))]
     verdicts = np.where(frame["games"] < ENOUGH_GAMES, TOO_EARLY, verdicts).tolist()
-    frame = frame.assign(expected=frame["games"] * best_play(rules).value, verdict=verdicts)
+    frame = frame.assign(expected=frame["games"] * best.value, verdict=verdicts)
     judged = ["luck", "skill", "spread", "z", "expected", "verdict"]
     frame[judged] = frame[judged].where(frame["games"] > 0, axis=0)  # or there is nothing to judge
     lacking = lacking_losses(reviewed)
@@ -206,9 +204,8 @@ def standings(rules: Rules, reviewed: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
-    best = best_play(rules)
-    table = best.table
+def _luck_variances(best: Solution, reviewed: pd.DataFrame) -> "pd.Series[float]":
+    table, rules = best.table, best.rules
     masks = {board: table.mask(board) for board in set(reviewed["board"])}
     boards, where = np.unique([masks[board] for board in reviewed["board"]], return_inverse=True)
     offers = range(len(table.offers))
@@ -218,45 +215,6 @@ def _luck_variances(rules: Rules, reviewed: pd.DataFrame) -> "pd.Series[float]":
     if isinstance(reviewed["throw"].iloc[0], tuple):
         rows = [rules.dice_counts.index(len(throw)) for throw in reviewed["throw"]]
     return pd.Series(variances[rows, where], reviewed.index)
-
-
-def costliest(rules: Rules, reviewed: pd.DataFrame, most: int = 5) -> pd.DataFrame:
-    """The costliest choices, each with the better one, as rows for `plot.boards`."""
-    if reviewed.empty:
-        raise DoesNotApply(_THROWS_ALONE)
-    slips = reviewed[reviewed["skill"] < 0]
-    slips = slips.sort_values("skill", kind="stable", key=lambda skill: skill.round(12))
-    if slips.empty:
-        raise DoesNotApply("Every choice in these games was a best one.")
-    best, rows = best_play(rules), []
-    for slip in slips.drop_duplicates(["board", "shut"]).head(most).to_dict("records"):
-        board, throw = slip["board"], slip["throw"]
-        dice = best.dice_at(best.table.mask(board))
-        made, better, move = slip["shut"], slip["best"], slip["best"]
-        if isinstance(throw, tuple) and shortfall(dice, len(throw)) < slip["skill"] / 2:
-            # The number of dice cost more than the move did.
-            made, better, move = len(throw), next(iter(dice)), ()
-        name = slip["player"] if len(slip["player"]) < 15 else f"{slip['player'][:13]}…"
-        note = f"{choice(made)} (−{points(-slip['skill'])})"
-        if not isinstance(throw, tuple):  # a total, which is not drawn as dice
-            throw = str(throw)
-        rows.append((name, throw, board, slip["shut"], note))
-        rows.append(("", (), board, move, f"better: {choice(better)}"))
-    return pd.DataFrame(rows, columns=["label", "throw", "board", "move", "note"])
-
-
-def examined(terms: Terms, path: Path | None, columns: Columns, sheet: str | None) -> Examined:
-    """The log at this path, tested and reviewed. Without a path, players are simulated."""
-    if path:
-        log = read_log(path, columns, sheet)
-        found = examine(terms.rules, log)
-        log.attrs |= origin_of(path)  # only now, since a fault is on a line of the copy
-        return Examined(log, f"The games are from {log.attrs['file']}.", *found)
-    if columns or sheet:
-        raise ValueError("columns and sheet say how to read a log, but there is none. Set log.")
-    who = listed(titled(strategy).lower() for strategy in SIMULATED.values())
-    log = simulated_log(terms.rules, SIMULATED, min(terms.games, 2000), terms.seed)
-    return Examined(log, f"The players are simulated: {who}.", *examine(terms.rules, log))
 
 
 def check_recorded(rules: Rules, log: pd.DataFrame) -> None:
@@ -270,9 +228,12 @@ def check_recorded(rules: Rules, log: pd.DataFrame) -> None:
             )
 
 
-def examine(rules: Rules, log: pd.DataFrame) -> tuple[dict[str, Fairness], pd.DataFrame]:
-    """The test of each die, and the review of the games, which is empty for throws alone."""
+def examine(rules: Rules, log: pd.DataFrame) -> Examined:
+    """Test each die of a log, and review its games."""
     check_recorded(rules, log)
     tests = dice_of(rules, log)  # first, since it knows the cure for numbers that are no faces
-    reviewed = review(rules, log) if "shut" in log else pd.DataFrame()
-    return totals_of(rules, log, reviewed) if "total" in log else tests, reviewed
+    best = solve(rules)
+    reviewed = _review(best, log) if "shut" in log else pd.DataFrame()
+    if "total" in log:
+        tests = totals_of(rules, log, reviewed)
+    return Examined(log, best, tests, reviewed)

@@ -13,7 +13,6 @@ from ..solvers.best import solve
 from ..support import limits
 from ..support.results import Z95, Array, Estimate, steady
 from ..support.words import counted, markdown, percent
-from .frames import chances
 from .pearson import ENOUGH, Fairness, fairness
 
 POOLED, TOTALS = "Dice pooled", "The totals"
@@ -122,20 +121,6 @@ def p_values(log: pd.DataFrame, tests: dict[str, Fairness]) -> dict[str, float]:
     return {f"p_{die}": test.p_value for die, test in each.items() if test}
 
 
-def face_shares(tests: dict[str, Fairness]) -> pd.DataFrame:
-    """How often each die of `tests`, as `examine` gives them, showed each face, with intervals."""
-    if not tests:
-        raise limits.DoesNotApply(
-            "There is no throw to test: a die has one side, or may have been thrown alone."
-        )
-    rows = [
-        (die, face, count, fair, Estimate(count, sum(test.weights)))
-        for die, test in tests.items()
-        for (face, fair), count in zip(test.expected.items(), test.weights, strict=True)
-    ]
-    return chances(rows, "die", "face", "count", "fair")
-
-
 def finding(test: Fairness) -> str:
     p = steady(test.p_value)
     return "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
@@ -143,11 +128,12 @@ def finding(test: Fairness) -> str:
 
 def verdict(test: Fairness) -> str:
     """In Markdown: what a `test` of a die shows and what it could have missed."""
-    shares, p = face_shares({"": test}), steady(test.p_value)
+    ends = test.counts.map(lambda count: Estimate(count, sum(test.weights)).interval)
+    p = steady(test.p_value)
     chance = "less than 0.0001%" if p < 1e-6 else percent(p, 1)
     if test.dice:
-        total = test.expected.round(12).idxmax()
-        low, high = shares[shares["face"] == total][["low", "high"]].iloc[0]
+        total: Any = test.expected.round(12).idxmax()
+        low, high = ends[total]
         return (
             f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. The totals of fair "
             f"dice stray at least this far {chance} of the time ({test.method} test). These "
@@ -157,8 +143,8 @@ def verdict(test: Fairness) -> str:
     return (
         f"**{finding(test)}** in {counted(sum(test.weights), 'throw')}. A fair die strays at "
         f"least this far {chance} of the time ({test.method} test). These throws cannot rule out a "
-        f"face that comes up as seldom as {percent(shares['low'].min(), 1)} or as often as "
-        f"{percent(shares['high'].max(), 1)}, where fair is {percent(1 / len(shares), 1)}."
+        f"face that comes up as seldom as {percent(min(ends)[0], 1)} or as often as "
+        f"{percent(max(ends)[1], 1)}, where fair is {percent(1 / len(ends), 1)}."
     )
 
 

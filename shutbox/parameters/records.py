@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..game.rules import Rules
-from ..report.parameters import ending_of, value_of, values_of
-from ..report.values import ENDINGS, Values, key, read
+from .terms import ending_of, value_of, values_of
+from .values import ENDINGS, Values, key, read
 
 FORMAT = 2
 INPUTS = "inputs"  # where a run folder keeps the files that its parameters name

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import yaml
 
-from ..report.user_parameters import from_yaml
-from ..report.values import Values, key
 from ..support.checks import quote
 from ..support.files import decode
 from ..support.limits import TooLarge
 from . import records
+from .own_values import from_yaml
+from .values import Values, key
 
 LARGEST = 100_000  # bytes
 

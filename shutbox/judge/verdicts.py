@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from ..game.rules import Rules
 from ..support.results import steady
 from ..support.words import counted, cut_short, fixed, listed, markdown
 from .bias import finding, findings
@@ -15,22 +14,26 @@ FAMILY, NAMED = 8, 40  # players who get a line in the answer, and below it
 BAD_PLAY = 0.1  # the share of perfect play's wins that a player's choices must cost
 
 
-def answer(rules: Rules, mine: Examined) -> str:
+def answer(mine: Examined) -> str:
     """In Markdown: what went wrong, a line on each player of a family, and what was read."""
-    log, _, tests, reviewed = mine
+    log, best, tests, reviewed = mine
     whose = f"the games of {markdown(log.attrs['file']) if log.attrs else 'our simulated players'}"
     dice, read = findings(log, tests), markdown(log.attrs.get("read", ""))
     if reviewed.empty:
         said = f"{markdown(log.attrs['file'])} has no moves, so only its dice are judged. {dice}"
         return f"{said}\n\n{read}"
-    players = standings(rules, reviewed)
+    players = standings(best, reviewed)
     unlucky, careless = players["verdict"].isin(["very bad", "unusually bad"]), _careless(players)
-    found = [f"**bad luck** for {_some(players.index[unlucky])}"] * int(unlucky.any())
-    found += [f"**bad play** by {_some(players.index[careless])}"] * int(careless.any())
-    found += ["**bad dice**"] * any(finding(test) == "not fair" for test in tests.values())
+    found = []
+    if unlucky.any():
+        found.append(f"**bad luck** for {_some(players.index[unlucky])}")
+    if careless.any():
+        found.append(f"**bad play** by {_some(players.index[careless])}")
+    if "not fair" in map(finding, tests.values()):
+        found.append("**bad dice**")
     early = "**it is too early to tell** luck from skill, since nobody has finished"
     if lacking_losses(reviewed):
-        opening = f"These are {whose}. {_without_losses(summary(rules, reviewed))}"
+        opening = f"These are {whose}. {_without_losses(summary(best, reviewed))}"
     elif found:
         opening = f"In {whose}, we find {listed(found)}."
     elif players["games"].max() < ENOUGH_GAMES:
@@ -41,9 +44,9 @@ def answer(rules: Rules, mine: Examined) -> str:
     return "\n\n".join(filter(None, [f"{opening} {dice}".strip(), family, read]))
 
 
-def other_players(rules: Rules, mine: Examined) -> str:
+def other_players(mine: Examined) -> str:
     """In Markdown: a line for each player, if there are too many for the `answer`."""
-    players = standings(rules, mine.reviewed)
+    players = standings(mine.best, mine.reviewed) if len(mine.reviewed) else pd.DataFrame()
     more = cut_short(NAMED, len(players), "players")
     return f"{_lines(players[:NAMED])}\n\n{more}".strip() if len(players) > FAMILY else ""
 
@@ -65,7 +68,8 @@ def _careless(players: pd.DataFrame) -> "pd.Series[bool]":
 def _some(names: "pd.Index[Any]") -> str:
     if len(names) > 3:
         return counted(len(names), "player")
-    return f"the player{'s' * (len(names) > 1)} {listed(markdown(str(name)) for name in names)}"
+    who = "the players" if len(names) > 1 else "the player"
+    return f"{who} {listed(markdown(str(name)) for name in names)}"
 
 
 def _lines(players: pd.DataFrame) -> str:

@@ -2,10 +2,11 @@
 
 import shlex
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..analysis.terms import Terms
+from ..analysis.aims import Aim
+from ..analysis.evenings import Ending
 from ..flip.exact import check_exact
 from ..flip.game import Game
 from ..game.dice import Dice
@@ -15,7 +16,58 @@ from ..game.table import Table
 from ..support.words import counted
 from .values import ENDINGS, FORMATS, RULE_FIELDS, Values, shown, tiles_value
 
-_TERMS = [field.name for field in fields(Terms)]
+
+@dataclass(frozen=True)
+class Terms:
+    """The box, and the other parameters of the notebooks, each with its fallback.
+
+    A notebook has its own as `report.terms`. Elsewhere, write `Terms(Rules(12), players=3)`.
+    """
+
+    rules: Rules = field(default_factory=Rules)
+    games: int = 100_000
+    seed: int = 1
+    objective: str = "win"
+    sentences: int = 3
+
+    cards: int = 12
+    flip_dice: Dice = field(default_factory=Dice)
+    exact: bool = False
+
+    wanted_chance: float | None = None
+    player: Any = "optimal"
+    any_move: bool = True  # whether a designed box may have another move rule
+    big_boxes: bool = False
+
+    players: int = 4
+    scoring: str = "sum"
+    shut_wins: bool = True
+    shut_pays: float = 1
+
+    seats: tuple[Any, ...] | None = None
+    head_starts: tuple[int, ...] | None = None
+    ending: str = "rounds"  # which of the next four ends an evening
+    rounds: int = 5
+    out_at: int = 45
+    stop_at: int | None = None
+    first_to: int | None = None
+
+    @property
+    def aim(self) -> Aim:
+        """The `objective`, with the words for its values."""
+        return Aim(self.objective)
+
+    @property
+    def end(self) -> Ending:
+        """What ends an evening, with the words for it."""
+        return Ending(self.ending, getattr(self, self.ending))
+
+    @property
+    def has_own_player(self) -> bool:
+        return any(map(callable, [self.player, *(self.seats or ())]))
+
+
+_TERMS = [each.name for each in fields(Terms)]
 # What holds where a parameter is not set. The rules are left to the preset.
 FALLBACKS = {name: getattr(Terms(), name) for name in _TERMS} | {"flip_dice": "2d6"}
 FALLBACKS |= {"preset": "pub", "style": "notebook", "formats": list(FORMATS), "dpi": 150}
