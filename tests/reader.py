@@ -1,13 +1,17 @@
 """Run a notebook's cells in this process, keeping what a reader would see and checking figures."""
 
+import ast
 import io
 import json
 import warnings
+from functools import cache
 from itertools import combinations
+from types import SimpleNamespace
 from unittest import mock
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from matplotlib.collections import PathCollection
 from matplotlib.container import BarContainer
 from matplotlib.image import imread
@@ -87,6 +91,24 @@ def clipped(figure):
     ]
 
 
+def defines(node):
+    """Whether a statement of a cell is one that later cells may lean on: an import, a function, or
+    a constant, whose name is in capitals."""
+    if isinstance(node, ast.Assign):
+        return ast.unparse(node.targets[0]).isupper() or ast.unparse(node.value).startswith(
+            "cache("
+        )
+    return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef)
+
+
+@cache
+def functions_of(name):
+    """A notebook's functions and constants, without running anything else of it."""
+    reader = Reader(name)
+    reader.define()
+    return SimpleNamespace(**reader.scope)
+
+
 class Reader:
     """A notebook as in JupyterLab: its cells share variables, and can be run in any order.
 
@@ -124,6 +146,21 @@ class Reader:
                 self.scope |= self.parameters if place == 0 else {}
         self.prose = "\n".join(said)
         return self.prose
+
+    def define(self):
+        body = [node for cell in self.cells for node in ast.parse(cell).body if defines(node)]
+        exec(compile(ast.Module(body, []), "definitions", "exec"), self.scope)
+
+    def part(self, *texts):
+        """Set up, and run only the cells that hold these texts. Returns their words on a line."""
+        self.run(0, 1), self.define()
+        said = self.run(*map(self.cell_with, texts))
+        self.run(len(self.cells) - 1)
+        return " ".join(said.split())
+
+    def table(self, name):
+        report = self.scope["report"]
+        return pd.read_csv(report.folder / "data" / report.name / f"{name}.csv", index_col=0)
 
     def cell_with(self, text):
         return next(place for place, source in enumerate(self.cells) if text in source)

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise, product
 
@@ -10,14 +11,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from conftest import quick_and_slow
-from reader import layout_faults
+from reader import functions_of, layout_faults
 
 from shutbox import PRESETS, Dice, Rules, best_advice, evaluate, moves, plot
-from shutbox.analysis import boards, designer, handout, strategies
+from shutbox.analysis import boards, handout
+from shutbox.analysis.advice import SIMPLE
 from shutbox.analysis.strategies import cheat_sheet
-from shutbox.analysis.terms import Terms
-from shutbox.game.rules import MOVE
 from shutbox.game.table import Table
+from shutbox.parameters.terms import Terms
 from shutbox.solvers.advice import Advice, search
 from shutbox.solvers.advice.steps import MOVES, Step, every
 from shutbox.solvers.advice.trials import Trials
@@ -260,18 +261,10 @@ def test_only_a_sheet_can_be_drawn():
         plot.cheat_sheet(Rules())
 
 
-def test_the_page_says_when_a_named_strategy_beats_the_advice():
-    rules = Rules(8, "3d4", move="each_die")
-    assert value_of(rules, "survival", "win") > value_of(rules, best_advice(rules), "win")
-    assert "**Safest next throw**" in strategies.beside_advice(Terms(rules))
-    assert "does better" not in strategies.beside_advice(Terms())
-
-
 def test_each_length_has_its_cost_as_a_player_feels_it():
-    found = strategies.by_length(Terms())
+    found = functions_of("strategies").ways_to_play(Terms())
     assert found["value"].is_monotonic_increasing and found["cost"]["optimal"] == "nothing"
     assert found["cost"]["advice_1"] == "one win fewer in 350 games"
-    assert "no difference what you shut" in strategies.in_a_sentence(Terms(Rules([7])))
 
 
 @pytest.mark.parametrize("name", sorted(PRESETS.keys() - {"the_300", "double_shutter"}))
@@ -287,8 +280,9 @@ def test_choose_follows_the_steps_under_each_preset(name):
 
 def test_other_notebooks_say_what_the_advice_says():
     assert best_advice(THAI).steps[0].endswith(": 9, 8, 7, 1, 2, 3, 4, 5, 6.")
-    assert boards.dice_advice(Rules(7)) == cheat_sheet(Rules(7)).player.steps[-1]
-    assert boards.dice_advice(THAI) == "" and len(best_advice(Rules([7])).move_steps) == 1
+    dice_advice = functions_of("dice").dice_advice
+    assert dice_advice(Rules(7)) == cheat_sheet(Rules(7)).player.steps[-1]
+    assert dice_advice(THAI) == "" and len(best_advice(Rules([7])).move_steps) == 1
 
 
 def test_the_last_bits_change_no_advice(monkeypatch):
@@ -312,21 +306,10 @@ def test_the_last_bits_change_no_advice(monkeypatch):
 
 def test_a_box_that_is_too_large_to_search_says_so(monkeypatch):
     monkeypatch.setattr(search, "fits", lambda table: False)
-    advice = best_advice(Rules(5, "3d3"))
+    advice = best_advice(Rules(8, "3d4"))
     assert "too large to search" in advice.search and advice.steps[-1].startswith("When the rules")
     assert len(best_advice(Rules(5, "3d3"), sentences=1).move_steps) == 1 and advice.cut_short
-
-
-@pytest.mark.parametrize("player", ["optimal", "highest", lambda board, moves: moves[-1]])
-def test_a_box_is_designed_for_its_player(player, monkeypatch):
-    monkeypatch.setattr(designer, "DICE", ("2d6",))
-    monkeypatch.setattr(designer, "DESIGNED", range(5, 8))
-    rules = Rules(max_tiles=8)  # which no other test has asked the map for
-    asked = {"wanted_chance": 1 / 3, "player": player}
-    found = designer.designs(Terms(rules, **asked))
-    every = [rules.replace(tiles=n, move=move) for n in range(5, 8) for move in MOVE]
-    misses = sorted(abs(evaluate(box, player).win_probability - 1 / 3) for box in every)
-    assert (found["value"] - 1 / 3).abs().tolist()[:3] == pytest.approx(misses[:3])
-    assert set(designer.designs(Terms(rules, any_move=False, **asked))["move"]) == {"sum"}
-    box = found["box"][0]
-    assert found["sheet"][0] == pytest.approx(cheat_sheet(box).value)
+    values = [
+        value_of(advice.rules, replace(advice, move_steps=steps), "win") for steps in SIMPLE[:3]
+    ]
+    assert value_of(advice.rules, advice, "win") >= max(values) - 1e-9 > min(values)

@@ -35,10 +35,10 @@ def test_an_edited_engine_neither_reads_nor_spoils_the_answers_of_another(cache,
     source = tmp_path / "shutbox" / "solvers" / "best.py"
     original = source.read_text(encoding="utf-8")
     edited = original.replace("return price * table", "return 0 * table")
-    ask = "print(round(boxes.wins(Rules([7])), 3), round(best_play(Rules([7])).value, 3));"
+    ask = "print(round(kept.wins(Rules([7])), 3), round(best_play(Rules([7])).value, 3));"
 
     def answers(code):
-        start = "from shutbox import Rules; from shutbox.analysis import best_play, boxes;"
+        start = "from shutbox import Rules; from shutbox.analysis import best_play, kept;"
         command = [sys.executable, "-B", "-c", start + code]
         return subprocess.check_output(command, cwd=tmp_path, text=True).split()
 
@@ -69,7 +69,7 @@ sys.stdout.buffer.write(images.render(figure, ["pdf"], 50)["pdf"])
 @pytest.mark.slow
 def test_a_relative_cache_lies_where_the_command_was_typed(tmp_path):
     (tmp_path / "home").mkdir()
-    code = "import shutbox.analysis.boxes as b\nb.wins(b.Rules(3))"
+    code = "import shutbox.analysis.kept as b\nb.wins(b.Rules(3))"
     write_notebook(tmp_path / "home" / "own.ipynb", "n = 1", code)
     command = [sys.executable, "-m", "shutbox", "run", "home/own.ipynb"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"SHUTBOX_CACHE": "kept"}, check=True)

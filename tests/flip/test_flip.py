@@ -6,12 +6,13 @@ from itertools import combinations
 import brute
 import numpy as np
 import pytest
+from reader import functions_of
 
 from shutbox import Dice, flip
 from shutbox.analysis import flipping
-from shutbox.analysis.terms import Terms
 from shutbox.flip import exact, iteration
 from shutbox.flip.game import Game
+from shutbox.parameters.terms import Terms
 
 SMALL = [
     (1, 2, (1, 1, 1)),
@@ -179,14 +180,16 @@ def test_the_errors_of_the_rarest_rule():
     dice = Dice(2, 4)
     best, rule = flip.solve(8, dice, exact=True), flip.evaluate(8, dice, "rarest")
     terms = Terms(cards=8, flip_dice=dice)
-    order, wrong = flipping.rarest_first(terms).index.tolist(), {}
+    cells = functions_of("flip_game")
+    order, wrong = cells.rarest_first(terms).index.tolist(), {}
     for up in rule.policy().index:
         for throw in dice.throws():
             offer = sorted({*throw, sum(throw)}, key=order.index)
             card = next((card for card in offer if card in up), offer[-1])
             after = [best.value_of(set(up) ^ {c}) for c in offer]
             if cost := after[offer.index(card)] - min(after):
-                wrong[up, throw] = float(cost)
-    found, choices = flipping.slips(terms, "rarest")
-    assert found.set_index(["board", "throw"])["cost"].to_dict() == pytest.approx(wrong, abs=1e-7)
-    assert wrong and choices == 255 * 10 and found["cost"].round(6).is_monotonic_decreasing
+                wrong[frozenset(up), tuple(sorted(offer)[::-1])] = float(cost)
+    found = cells.slips(terms, "rarest")
+    errors = {(row.board, row.offer): row.cost for row in found.itertuples() if row.cost > 1e-7}
+    assert errors == pytest.approx(wrong, abs=1e-7)
+    assert wrong and len(found) == 255 * 10 and found["cost"].round(6).is_monotonic_decreasing

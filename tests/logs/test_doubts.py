@@ -9,7 +9,7 @@ import pytest
 from conftest import CLEAN
 
 from shutbox import Rules, fairness, read_log, review
-from shutbox.analysis.luck import examine
+from shutbox.judge.luck import examine
 
 
 def refusal(path, *options):
@@ -137,7 +137,7 @@ def test_dice_with_more_sides_are_sent_to_the_rules_that_have_them(saved):
     log = read_log(saved("Die 1,Die 2,Shut\n1,8,9"))
     with pytest.raises(ValueError, match="-p dice 2d8"):
         examine(Rules(), log)
-    assert len(examine(Rules(dice="2d8"), log)[1]) == 1
+    assert len(examine(Rules(dice="2d8"), log).reviewed) == 1
 
 
 def test_a_second_sheet_with_numbers_is_a_doubt(tmp_path):

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from reader import layout_faults
 
 from shutbox import Rules, plot
-from shutbox.analysis.simulated_games import example_games
+from shutbox.analysis.simulated_games import simulated_turns
 from shutbox.report import images
 
 
@@ -83,7 +83,10 @@ def test_on_a_dark_page_shut_tiles_are_dim_and_words_are_light(style, tmp_path, 
 
 def test_a_title_lines_up_with_its_drawing_and_a_heading_parts_two_games():
     with plt.style.context(plot.look()):
-        rows = example_games(Rules(4))
+        rows = simulated_turns(Rules(4), "highest", 2, seed=1)
+        rows["heading"] = ("A game that is " + rows["game"].astype(str)).mask(
+            rows["game"].duplicated(), ""
+        )
         ax = plot.boards(rows, Rules(4), throw="Throw")
         with images.finished(ax.figure, "Title"):
             words = {t.get_text(): t.get_window_extent().x0 for t in ax.figure.findobj(Text)}

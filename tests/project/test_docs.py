@@ -39,7 +39,7 @@ def test_python_sessions(page, monkeypatch):
 
 @pytest.mark.parametrize(
     "name",
-    ["game.reading", "flip.solution", "analysis.pearson", "analysis.advice"]
+    ["game.reading", "flip.solution", "judge.pearson", "analysis.advice"]
     + [
         f"solvers.{name}"
         for name in ("best", "evaluation", "hindsight", "lines", "matches", "races", "series")

@@ -15,13 +15,13 @@ def faces(board, moves, throw):
 def test_the_familys_evening(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     reader = Reader("evenings", tiles=10, rounds=3, seats=["sum", "highest", faces])
-    prose = reader.run(0, 1, 2, 3)
+    prose = reader.part("# Table seats", "# Figure totals", "report.answer")
     players = [solve(Rules(10), "sum"), "highest", faces]
     for share in series(Rules(10), players, rounds=3).shares:
         assert f"{share:.2%}" in prose
     assert f"{evaluate(Rules(10), faces).mean_score:.2f}" in prose
     assert "over 3 rounds" in prose and "after 3 rounds" in prose and "out at" not in prose
-    assert "out at 30" in Reader("evenings", out_at=30).run(0, 1, 2)
+    assert "out at 30" in Reader("evenings", out_at=30).part("report.answer")
 
 
 @slow
@@ -41,7 +41,7 @@ def test_a_run_with_an_aim_stakes_and_seats(cli, tmp_path):
 def test_what_would_make_it_fair(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     reader = Reader("evenings")
-    prose = reader.run(0, 1, 2, reader.cell_with("# Table smaller_box"))
+    prose = reader.part("report.answer", "# Table seats", "# Table smaller_box")
     assert "**give the child a start of 47 points**" in prose
     assert "50.6% for the parent and 49.4% for the child" in prose
     assert "25.00%" not in prose and "| 8 | 9 | 26.11% |" in prose and "on **7 tiles**" in prose
@@ -54,6 +54,15 @@ def test_the_careful_players_share_is_for_the_ending_that_was_asked(
 ):
     monkeypatch.chdir(tmp_path)
     reader = Reader("evenings", tiles=3, out_at=out_at, ending="out_at")
-    reader.run(0, 1, reader.cell_with("against_{rival}"), len(reader.cells) - 1)
+    reader.part("against_{rival}")
     headline = reader.saved("contents.json")["headlines"]["against_random"]
     assert headline["text"] == share and headline["label"].endswith(f"out at {out_at}")
+
+
+def test_where_points_shut_count_the_table_has_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reader = Reader("evenings", seats="highest,random", first_to=200)
+    reader.part("# Table seats")
+    table = reader.table("seats")
+    assert table["Share"].idxmax() == table["Mean points shut"].idxmax() == 1
+    assert (table["Mean points shut"] + table["Mean score"]).tolist() == pytest.approx([45, 45])

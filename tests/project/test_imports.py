@@ -33,13 +33,14 @@ def test_completion_finds_what_is_loaded_on_use():
 import sys, shutbox
 assert {"best_advice", "analysis", "play", "plot"} <= set(dir(shutbox))
 assert not {"shutbox.analysis", "shutbox.play"} & set(sys.modules)
-assert "matches" in dir(shutbox.analysis) and "shutbox.analysis.matches" not in sys.modules
-shutbox.analysis.matches.shares, shutbox.play.play
+assert "kept" in dir(shutbox.analysis) and "shutbox.analysis.kept" not in sys.modules
+shutbox.analysis.kept.wins, shutbox.play.play
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-LAYERS = ["support", "game", "solvers", "flip", "logs", "analysis", "plot", "play", "report", "run"]
+LAYERS = ["support", "game", "solvers", "flip", "logs", "judge", "analysis", "plot", "play"]
+LAYERS += ["parameters", "report", "run"]
 
 
 def imports(root=ROOT):

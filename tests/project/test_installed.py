@@ -18,10 +18,9 @@ def test_the_wheel_runs_in_an_empty_folder_and_copies_its_notebooks_out(tmp_path
     subprocess.run(install, check=True, capture_output=True)
     empty.mkdir()
     options = {"cwd": empty, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = "from shutbox.report.notebook_file import HOME; print(HOME)"
+    where = "from shutbox.parameters.notebooks import HOME; print(HOME)"
     home = subprocess.check_output([sys.executable, "-c", where], text=True, **options)
     assert home.strip() == str(site.resolve() / "shutbox" / "notebooks")
-    assert (site / "shutbox" / "analysis" / "published.csv").is_file()
 
     assert shutbox("run", "1", "-p", "tiles", "4", **options).returncode == 0
     assert (empty / "runs" / "tiles-4" / "index.html").is_file()

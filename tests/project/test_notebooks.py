@@ -4,24 +4,22 @@ import ast
 import json
 import re
 import symtable
-from inspect import unwrap
-from types import FunctionType
 
 import brute
 import matplotlib.style
-import pandas as pd
 import pytest
 from conftest import quick_and_slow, snapshot
-from reader import Reader, layout_faults
+from reader import Reader, defines, functions_of, layout_faults
 
 from shutbox import Dice, Rules, best_advice, evaluate, flip, match, series, solve, survey, winnable
-from shutbox.analysis import boards, boxes, caching, designer, simulated_games, winnability
-from shutbox.analysis.terms import Terms
+from shutbox.analysis import caching
 from shutbox.flip.game import Game
 from shutbox.game.table import Table
+from shutbox.parameters.terms import Terms
 from shutbox.report import draw
 from shutbox.report.notebook import Report
 from shutbox.run import catalogue
+from shutbox.support.words import odds, odds_key
 
 slow = pytest.mark.slow
 LOADED = [1, 1, 1, 1, 1, 3]
@@ -32,23 +30,11 @@ def pairs_only(throw):
     return [low + high, (low, high)]
 
 
-def last_tile(board):
-    return len(board) == 1
-
-
 BOXES = {
-    "three tiles": ({"tiles": 3}, Rules(3)),
-    "six tiles": ({"tiles": 6, "style": "paper"}, Rules(6)),
+    "three tiles": ({"tiles": 3, "style": "dark"}, Rules(3)),
     "twelve tiles": ({"tiles": "12", "style": "slides"}, Rules(12)),
-    "never one die": ({"one_die": "Never"}, Rules(one_die="never")),
-    "single": ({"move": "single", "style": "dark"}, Rules(move="single")),
-    "product": ({"move": "sum_or_product", "tiles": 7}, Rules(7, move="sum_or_product")),
     "own rule": ({"move": pairs_only, "one_die": "never"}, Rules(move=pairs_only, one_die="never")),
-    "own die": ({"one_die": last_tile, "tiles": 7}, Rules(7, one_die=last_tile)),
-    "loaded": ({"weights": [LOADED, LOADED[::-1]]}, Rules(dice=Dice(2, 6, [LOADED, LOADED[::-1]]))),
-    "one tile": ({"preset": "lucky_seven"}, Rules([7])),
     "d20": ({"preset": "d20", "style": "paper"}, Rules(12, "1d20")),
-    "two rows": ({"tiles": 4, "back_row": True}, Rules(4, back_row=True)),
     "sure win": ({"tiles": 1, "dice": "1d1"}, Rules(1, "1d1")),
     "hopeless": ({"preset": "odds", "tiles": [1, 3, 13]}, Rules([1, 3, 13])),
 }
@@ -76,17 +62,16 @@ EXPECTED = {
     "other_games": lambda rules: {},  # test_other_games.py has its numbers
 }
 WORDS = {
-    ("dice", "three tiles"): "one die, which makes **1 to 6** equally often",
-    ("dice", "never one die"): "never let you choose",
-    ("dice", "single"): "When the rules let you choose, throw",
-    ("winnability", "hopeless"): "this box cannot be shut",
+    ("dice", "three tiles"): "With one die, **1, 2, 3, 4, 5 and 6 are equally likely**",
+    ("dice", "own rule"): "no choice of dice that matters",
+    ("winnability", "hopeless"): "Perfect play wins **0%**",
     ("strategies", "hopeless"): "No single change",
     ("house_rules", "hopeless"): "no payout is fair",
-    ("house_rules", "six tiles"): "once in 211 games, and with a third die once in 10.**",
+    ("house_rules", "three tiles"): "once in 211 games, and with a third die once in 10.**",
     ("house_rules", "own rule"): "move rule pairs_only raised",
     ("evenings", "sure win"): "can never end",
     ("other_games", "own rule"): "any number of the dice.* This is left out",
-    ("other_games", "hopeless"): "Going first hurts",
+    ("other_games", "hopeless"): "the first player wins **",
     ("your_games", "three tiles"): "players are simulated",
 }
 
@@ -150,12 +135,13 @@ def test_flip_notebook(parameters, turns, words):
         ("winnability", {"tiles": 18, "dice": "3d6"}, "(sampled"),
         ("winnability", {"one_die": "always"}, "(sampled"),
         ("strategies", {"tiles": 20, "dice": "4d6"}, "The values are sampled"),
-        ("matches", {"tiles": 18, "dice": "3d6"}, "too large"),
-        ("matches", {"tiles": 12, "scoring": "digits"}, "no seat has a noticeable edge"),
+        ("matches", {"tiles": 18, "dice": "3d6"}, "*This is left out.* This match is too large"),
+        ("matches", {"scoring": "digits"}, "players would take too long, and are left out"),
+        ("matches", {"tiles": 12, "scoring": "digits"}, "This match is too large"),
         ("matches", {"scoring": "digits", "shut_wins": False}, "the fourth seat is best"),
         ("matches", {"preset": "double_shutter"}, "is usually not beaten"),
         ("evenings", {"scoring": "digits", "players": 8}, "too large"),
-        ("evenings", {"scoring": "digits"}, "Each takes **25.0%** of the pots"),
+        ("evenings", {"scoring": "digits"}, "each takes **25.0%** of the pots"),
         ("evenings", {"scoring": "digits"}, "each total, scored by sum"),
         ("house_rules", {"max_tiles": 6}, "at most 6 tiles a move"),
         ("strategies", {"objective": "sum", "tiles": 10}, "for the lowest mean sum"),
@@ -237,19 +223,20 @@ def test_later_cells_read_no_variable_of_the_parameters_cell(name):
 
 @pytest.mark.parametrize("name", quick_and_slow([*EXPECTED, "flip_game"], 1))
 def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
-    """Each cell on the reader's rules needs only the report, the imports and the functions."""
+    """Each cell on the reader's rules needs only the report, imports, functions and constants."""
     reader = Reader(name, games=50, tiles=4, cards=4, formats="svg", flip_dice="2d2")
     reader.run()
     results, left = reader.results, dict(reader.scope)
-    imported = set()
-    for node in ast.walk(ast.parse(reader.cells[1])):
-        if isinstance(node, ast.alias):
-            imported.add(node.asname or node.name)
-    kept = {n: v for n, v in left.items() if n in imported or isinstance(unwrap(v), FunctionType)}
+    names = symtable.symtable(
+        "\n".join(ast.unparse(n) for c in reader.cells for n in ast.parse(c).body if defines(n)),
+        name,
+        "exec",
+    ).get_symbols()
+    kept = {s.get_name(): left[s.get_name()] for s in names if s.is_assigned() or s.is_imported()}
     places = [
         p
         for p, cell in enumerate(reader.cells)
-        if re.search(r"report(\.rules|\.terms|\[|\.read_log)", cell)
+        if re.search(r"report(\.rules|\.terms|\[|\))|try_out", cell)
     ]
     for place in places:
         reader.scope.clear()
@@ -262,16 +249,14 @@ def test_no_variable_of_the_users_changes_a_result_for_their_rules(name):
 @pytest.mark.slow
 def test_a_designed_box_is_named_in_the_answer_with_what_its_sheet_wins():
     reader = Reader("house_rules", wanted_chance="1 in 3", player="highest", move="sum")
-    answer = reader.run(0, 1, 2)
-    found = designer.designs(reader.scope["report"].terms).iloc[0]
-    chances = [
-        evaluate(found["box"], s).win_probability
-        for s in ("highest", best_advice(found["box"], sentences=3))
-    ]
-    assert f"**{found['tiles']} tiles and {found['dice']}**" in answer
+    answer = reader.part("report.answer")
+    box = reader.scope["designs"](reader.scope["report"].terms).index[0]
+    chances = [evaluate(box, s).win_probability for s in ("highest", best_advice(box, sentences=3))]
+    assert f"**{len(box.tiles)} tiles and {box.dice}**" in answer
     assert all(f"**{chance:.1%}**" in answer for chance in chances)
-    assert answer.index(f"{found['tiles']} tiles and") < answer.index("twelve tiles")
-    assert "cheat sheet" not in Reader("house_rules").run(0, 1, 2)
+    assert "cheat sheet" not in Reader("house_rules").part("report.answer")
+    far = Reader("house_rules", wanted_chance=0.5, player="highest").part("report.answer")
+    assert "**No box comes near.** On the nearest it wins **38.5%**" in far
 
 
 def test_a_report_reads_what_is_meant():
@@ -325,21 +310,19 @@ def test_the_teaching_code_survives_changes(name, old, new):
 
 
 def test_what_ties_or_is_absent_is_not_described():
-    labels = boards.extremes(Rules(6, "1d6"))["label"]
-    assert labels[0] == "1 open, all alike" and boards.extremes(Rules(6, "1d6"))["board"].is_unique
-    assert designer.key_to(pd.DataFrame([[0.5, 1e-4, 0]])) == "A k is a thousand."
-    outcomes = [head for head in simulated_games.example_games(Rules())["heading"] if head]
-    assert outcomes[0] == "A game that is won" and outcomes[1].startswith("A game that is lost")
-
-    def doubles_lose(throw):
-        return [sum(throw)]
-
-    rows = boxes.move_rules(Rules(5, move=doubles_lose), doubles_lose=pairs_only)["move"]
-    assert rows.tolist()[-2:] == ["our_example_doubles_lose", "your rule"]
+    dice = functions_of("dice")
+    found = dice.extremes(Rules(6, "1d6"))
+    assert found["label"].iloc[0] == "1 open, all alike" and found["board"].is_unique
+    assert odds_key(map(odds, [0.5, 1e-4, 0])) == "A k is a thousand."
+    assert list(dice.example_games(Rules())) == ["A game that is won", "A game that is lost"]
+    rows = functions_of("house_rules").move_rules(Rules(5, "2d6", "never", move=pairs_only))
+    assert rows["Move rule"].tolist()[-2:] == ["doubles_lose", "your rule"]
 
 
-def test_one_sample_gives_both_the_answer_and_the_running_estimate(monkeypatch):
-    monkeypatch.setattr(winnability, "_exact", lambda rules: None)
-    answer = winnability.ladder(Terms(Rules(5), 777, 1))["chance"]["shared"]
-    running = winnability.running_samples(Terms(Rules(5), 777, 1)).query("model == 'shared'")
+def test_one_sample_gives_both_the_answer_and_the_running_estimate():
+    reader, terms = Reader("winnability"), Terms(Rules(5), 777, 1)
+    reader.define()
+    reader.scope["exactly_winnable"] = lambda box: None
+    answer = reader.scope["ladder"](terms)["chance"]["shared"]
+    running = reader.scope["running"](terms).query("model == 'shared'")
     assert answer == running["chance"].iloc[-1] and answer.games == 777

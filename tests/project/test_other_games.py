@@ -2,15 +2,13 @@
 
 from fractions import Fraction
 from functools import cache
-from types import SimpleNamespace
 
 import brute
 import pytest
 from conftest import rules_of, tiles_of
-from reader import Reader
+from reader import Reader, functions_of
 
 from shutbox import Rules, outcomes
-from shutbox.analysis.other_games import gain, going_first, how_many_dice
 
 RESULTS = "in_turn_first_seat", "doubles_insure", "shared_box_first_seat", "any_dice"
 # From independent brute forces, and not published figures
@@ -40,14 +38,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def games(tmp_path_factory):
-    """The notebook's functions."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tmp_path_factory.mktemp("games"))
-        reader = Reader("other_games", tiles=3)
-        defining = [place for place, cell in enumerate(reader.cells) if "def " in cell]
-        reader.run(0, 1, reader.cell_with("cache(shutbox.outcomes)"), *defining)
-    return SimpleNamespace(**reader.scope)
+def games():
+    return functions_of("other_games")
 
 
 @pytest.mark.parametrize(("parameters", "values"), KNOWN, ids=range(4))
@@ -132,14 +124,11 @@ def test_a_box_that_is_too_large_is_left_out():
     assert reader.results == {}
 
 
-def test_verdicts():
-    assert going_first(0.3, 0.1 + 0.2) == "**Going first makes no difference.**"
-    assert going_first(0.495, 0.505).startswith("**Going first hurts a little")
-    assert going_first(0.6, 0.4) == "**Going first helps.**"
-    assert "gains nothing" in gain("It", 0.1 + 0.2, 0.3)
-    assert "next to nothing" in gain("It", 0.300001, 0.3)
+def test_the_words_state_the_numbers(games):
+    assert games.gain(0.1 + 0.2, 0.3).startswith("That gains nothing")
+    assert games.gain(0.31, 0.3).endswith("is one more win in 100 games.")
     worth = {(1,): {1: 0.2, 2: 0}, (9,): {1: 0, 2: 0.1}, (4, 5): {1: 0.11, 2: 0.1}}
-    assert how_many_dice(worth | {(13,): {1: 0, 2: 0}}) == (
-        "Add up the open tiles. Throw 1 die if they make 1; 2 dice if they make 9. That is the "
+    assert " ".join(games.how_many_dice(worth | {(13,): {1: 0, 2: 0}}).split()) == (
+        "Add up the open tiles, and throw 1 die if they make 1; 2 dice if they make 9. That is the "
         "best choice on 67% of the boards where the choice matters."
     )

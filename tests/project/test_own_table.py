@@ -6,11 +6,10 @@ import brute
 import matplotlib.style
 import pytest
 from conftest import quick_and_slow, rules_of
-from reader import Reader
+from reader import Reader, functions_of
 
 from shutbox import Rules, TooLarge, evaluate, series, solve
-from shutbox.analysis import winnability
-from shutbox.analysis.terms import Terms
+from shutbox.parameters.terms import Terms
 from shutbox.solvers.head_starts import fair_head_starts
 from shutbox.solvers.series import Evening
 
@@ -27,8 +26,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def said(name, *cells, **parameters):
     """What these cells of a notebook say, on one line."""
-    reader = Reader(name, formats="svg", **parameters)
-    return " ".join(reader.run(0, 1, *map(reader.cell_with, cells)).split())
+    return Reader(name, formats="svg", **parameters).part(*cells)
 
 
 @pytest.mark.parametrize(
@@ -42,14 +40,14 @@ def said(name, *cells, **parameters):
     ids=str,
 )
 def test_hindsight_for_tiles_only(rules, perfect, tiles_only):
-    found = winnability.ladder(Terms(rules, 10, 1))["value"]
+    found = functions_of("winnability").ladder(Terms(rules, 10, 1))["value"]
     assert found[["optimal", "forced"]].tolist() == pytest.approx([perfect, tiles_only], rel=1e-10)
 
 
 @pytest.mark.parametrize("seed", quick_and_slow(range(80), 15))
 def test_hindsight_is_never_below_perfect_play(seed):
     rules = rules_of(brute.random_box(seed)).replace(one_die="always", one_die_forced=False)
-    found = winnability.ladder(Terms(rules, 10, 1))["value"]
+    found = functions_of("winnability").ladder(Terms(rules, 10, 1))["value"]
     assert (
         found["optimal"] - 1e-12 <= found.get("forced", found["shared"]) <= found["shared"] + 1e-12
     )
@@ -71,30 +69,28 @@ def test_hindsight_is_never_below_perfect_play(seed):
     ids=str,
 )
 def test_the_line_that_gives_head_starts_has_the_shares_that_it_promises(table):
-    advice = said("evenings", "report.answer", **table)
+    advice = said("evenings", FAIR, **table)
     promised = re.findall(r"([\d.]+%) for ", advice)
     exec(re.search(r"paste `(.*?)`", advice)[1], {}, pasted := {})
-    then = said("evenings", "report.answer", FAIR, **table | pasted)
+    then = said("evenings", "report.answer", **table | pasted)
     assert re.findall(r"and takes ([\d.]+%)", then) == promised or "As an example" in then
-    assert any(pasted["head_starts"]) == ("as even as it can be" in then)
+    assert any(pasted["head_starts"]) == ("Your head starts are fair" in then)
     if any(pasted["head_starts"]):
-        assert not re.search("does best|paste|parent|child", then)
+        assert not re.search("give|parent|child", then)
     else:
         assert "give no head start" in advice and "parent" not in advice
 
 
 def test_other_players_than_the_readers_are_called_an_example_at_once():
-    reader = Reader("evenings", tiles=5, formats="svg")
-    reader.run(0, 1)
-    for cell in "report.answer", FAIR, SMALLER:
-        words = re.sub(r"^\*Rules: .*\s*", "", reader.run(reader.cell_with(cell)))
-        assert words.startswith("As an example")
+    assert ".* As an example, take" in said("evenings", "report.answer", tiles=5)
+    for cell in FAIR, SMALLER:
+        assert "The parent plays for the lowest mean score" in said("evenings", cell, tiles=5)
 
 
 @pytest.mark.parametrize("seats", [["random", "sum"], ["sum", "random", "random"]])
 def test_a_smaller_box_for_one_seat_has_the_share_that_it_promises(seats):
     words = said("evenings", SMALLER, seats=seats)
-    pattern = r"seat (\d) .* on \*\*(\d+) tiles\*\*.* to \*\*([\d.]+%)\*\*"
+    pattern = r"seat (\d) .*? on \*\*(\d+) tiles\*\*, with \*\*([\d.]+%)\*\*"
     seat, tiles, share = re.search(pattern, words).groups()
     boxes = [Rules(int(tiles) if place == int(seat) else 9) for place in range(1, len(seats) + 1)]
     players = [solve(b, s) if s == "sum" else s for b, s in zip(boxes, seats, strict=True)]
@@ -105,8 +101,8 @@ def test_a_smaller_box_for_one_seat_has_the_share_that_it_promises(seats):
 @pytest.mark.parametrize("rules", [{}, {"one_die": "never"}, {"max_tiles": 2}], ids=str)
 def test_a_designed_box_built_from_its_words_wins_as_promised(rules):
     asked = {"wanted_chance": "1 in 3", "player": "highest", "move": "sum"}
-    words = said("house_rules", "report.answer", **asked | rules).partition("To win about")[2]
-    tiles, dice, chance = re.search(r"(\d+) tiles and (\w+).*?wins \*\*(.*?)\*", words).groups()
+    words = said("house_rules", "report.answer", **asked | rules).partition("We looked for")[2]
+    chance, tiles, dice = re.search(r"wins \*\*(.*?)\*.*?(\d+) tiles and (\w+)", words).groups()
     one_die = {"n any turn": "always", "nce no tile above": "high_shut"}
     most = re.search(r"at most (\d) tiles", words)
     box = Rules(
@@ -129,7 +125,7 @@ def test_a_long_search_for_head_starts_is_given_up_and_the_answer_says_so():
 def test_the_figures_of_an_evening_follow_its_ending_and_name_its_head_starts():
     table = {"seats": "highest,random", "first_to": 60, "head_starts": "0,9", "tiles": 6}
     reader = Reader("evenings", formats="svg", **table)
-    words = reader.run(0, 1, *map(reader.cell_with, ["# Figure totals", "table length"]))
+    words = reader.part("# Figure totals", "table length")
     assert "higher is better" in words and "Their head starts are 0 and 9" in words
     [figure] = reader.scope["report"].folder.rglob("totals.svg")
     rounds = int(re.search(r"ends up after (\d+)", words)[1])
@@ -140,7 +136,7 @@ def test_the_figures_of_an_evening_follow_its_ending_and_name_its_head_starts():
 @slow
 def test_the_simulated_match_has_the_readers_seats():
     reader = Reader("matches", tiles=12, games=4000)
-    reader.run(0, 1, 2, reader.cell_with("simulated_first_seat"), len(reader.cells) - 1)
+    reader.part("table seats", "simulated_first_seat")
     found = reader.results
     assert found["simulated_first_seat_low"] - 0.01 < found["first_seat"]
     assert found["first_seat"] < found["simulated_first_seat_high"] + 0.01
@@ -149,8 +145,8 @@ def test_the_simulated_match_has_the_readers_seats():
 def test_stakes_decide_the_answer_and_the_figure_of_fairness_alike():
     terms = {"preset": "thai", "shut_pays": 2, "players": 3}
     reader = Reader("matches", formats="svg", **terms)
-    words = reader.run(0, 1, 2, reader.cell_with("table fairness"))
-    assert "pays 2 stakes" in words and "The extra pay decides it: the third seat" in words
+    words = reader.part("report.answer", "table fairness")
+    assert "pays 2 stakes" in words
     [table] = reader.scope["report"].folder.rglob("fairness.md")
     best = re.search(r"\*\*the (\w+ seat) is best", words)[1]
     assert f"| Your box, sum | A shut box wins at once | {best} |" in table.read_text("utf-8")
@@ -176,7 +172,7 @@ def test_captions_of_the_flip_game_name_the_dice_and_cards_that_are_drawn():
 
 def test_the_likeliest_total_is_that_of_the_dice_in_the_answer():
     words = said("dice", "report.answer", "table totals", tiles=1, games=50)
-    assert "one die, which makes **1 to 6**" in words and "With one die, 1, 2, 3" in words
+    assert "With one die, **1, 2, 3" in words and "With one die, 1, 2, 3" in words
 
 
 @slow

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shutbox import Dice, Rules, evaluate, flip, match, race, series, solve, winnable
-from shutbox.analysis.races import tug_of_war
+from shutbox.solvers.tug_of_war import tug_of_war
 
 ROWS = list(
     csv.DictReader(Path(__file__).with_name("reference_values.csv").read_text().splitlines())

@@ -9,6 +9,7 @@ import re
 import pandas as pd
 import pytest
 from conftest import ROOT
+from reader import functions_of
 
 from shutbox import (
     Dice,
@@ -23,7 +24,7 @@ from shutbox import (
     winnable,
     winning_line,
 )
-from shutbox.analysis import boards, boxes
+from shutbox.analysis import boards
 
 PUB = Rules()
 
@@ -47,14 +48,24 @@ def test_remarks_on_the_dice():
     assert risk.is_monotonic_decreasing and risk[9] == 0
     assert len(boards.every_board(PUB)) == 510
     assert (2, 3, 4, 5, 6, 7, 8, 9) not in set(boards.every_board(PUB)["board"])
-    lowest_tiles = boards.extremes(PUB)["board"].map(min)
+    lowest_tiles = functions_of("dice").extremes(PUB)["board"].map(min).to_numpy()
     assert (lowest_tiles[[4, 6]] <= 2).all() and (lowest_tiles[[5, 7]] >= 4).all()
     assert moves(PUB, PUB.board, (1, 1)) == [(2,)] and not moves(PUB, {1, *range(3, 10)}, (1, 1))
     assert PUB.dice.totals()[2] ** 2 == pytest.approx(1 / 1296)
+    two = Rules(one_die="never")
+    playable = boards.every_board(PUB).assign(
+        totals=lambda rows: [
+            sum(bool(moves(two, b, t)) for t in range(2, 13)) for b in rows["board"]
+        ]
+    )
+    assert playable.groupby("open")["totals"].mean().is_monotonic_increasing
     assert remarks(1) == [
+        "On the usual box the first throw is always safe, and the danger grows as the tiles go "
+        "down, because fewer tiles can make fewer totals.",
         "On the usual box, a high first throw gives you the most choice: a 2 has one move, and a "
         "12 has twelve.",
-        "On the usual box a full board is safe, and the risk climbs as the tiles go down: success"
+        "On the usual box a full board is safe, and the average risk climbs as the tiles go down:"
+        " success"
         " is what makes the game dangerous. Nine tiles make 512 boards, and we count 510. We "
         "leave out the shut box, and the board with only the 1 shut, which two dice can never lead "
         "to.",
@@ -82,11 +93,16 @@ def test_remarks_on_hindsight():
     assert round(winnable(two := Rules(one_die="never"), "rerolled"), 2) == 0.54
     assert round(winnable(two), 2) == 0.09 and "'winning hands': 371" in printed
     assert (table("02_winnability/hundred_games")["Games"] * 100).round().tolist() == [86, 5, 2, 7]
-    assert "it lands in 28.6%" in printed and round(100 * perfect) == 10
+    lands = functions_of("winnability").lands
+    assert (round(7 * lands(PUB), 2), round(7 * lands(PUB, 6), 2)) == (1, 2)
+    assert round(100 * perfect) == 10
     assert forced - winnable(two) < (2 / 7 - 1 / 7) / 2  # "most of the extra games do not fit"
     assert winning_line(two, [(6, 6)] * 3 + [(4, 5)])
     assert not winning_line(two, [(1, 1), (1, 1), (2, 3)] + [(6, 6)] * 3)
     assert remarks(2) == [
+        "On the usual box wins are so rare because your throws must add up to exactly 45, the sum "
+        "of the tiles. With two dice, the running total lands on 45 only one time in seven, and "
+        "the totals must then fit the tiles too.",
         "On the usual box you may finish with one die. Its steps are half as long, so the running "
         "total lands on 45 two times in seven. But most of the extra games do not fit the tiles, "
         "and perfect play rises only from 7 wins in 100 to 10.",
@@ -125,8 +141,9 @@ def test_remarks_on_strategies():
     hasty = evaluate(Rules(one_die_forced=True), "highest").win_probability
     assert round(1 - hasty / wins["highest"], 1) == 0.4
     assert remarks(3) == [
-        "On the usual box, played to win, dropping to one die too soon is the costliest mistake "
-        "that a careful player makes. It throws away four of every ten wins.",
+        "On the usual box, played to win, one sentence of advice is nearly as good as perfect "
+        "play, but do not skip the rule for the dice. Dropping to one die too soon throws away "
+        "four of every ten wins.",
         "On the usual box, played to win, the strategies fall into two camps. The three rules "
         "that spend the high tiles and keep the low ones lose less than one win in 300 games "
         "against perfect play. They win four times as often as random play.",
@@ -134,8 +151,8 @@ def test_remarks_on_strategies():
         "the total. For a 10, 11 or 12, shut the 9 and what is left over.",
         "On the usual box, played to win, this one rule gains more than the eight best exceptions"
         " together.",
-        "On the usual box, played to win, the full search ends with the same three steps that we "
-        "found by eye.",
+        "On the usual box, played to win, the full search ends with these same three steps, which "
+        "together are the even split that we found by eye.",
     ]
 
 
@@ -182,7 +199,7 @@ def test_remarks_on_house_rules_matches_and_evenings():
     assert (variants["pub"] - forced) / (variants["pub"] - never) > 0.85
     left = table("05_house_rules/left_open")["Left open"]
     assert (left.idxmax(), left.idxmin()) == (1, 9) and len(table("05_house_rules/fewest")) == 8
-    assert round(boxes.second_chance(PUB) / variants["pub"]) == 2
+    assert round(functions_of("house_rules").second_chance(PUB) / variants["pub"]) == 2
     shares = table("06_matches/seats")
     assert set(shares.idxmax(axis=1)) == {"Seat 1"}
     assert (shares["Seat 1"] * shares.index).is_monotonic_increasing
@@ -197,19 +214,32 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "On the usual box the 1 is left open most often, and the 9 least often. Perfect play "
         "spends the high tiles first, and keeps the small ones for making up totals.",
         "On the usual box, one die helps only when the open tiles total 6 or less. Forcing it "
-        "once 7, 8 and 9 are shut loses nearly all of the gain: on a board like 4 5 6, one die "
-        "needs three lucky throws.",
+        "once 7, 8 and 9 are shut loses nearly all of the gain, even with perfect play: on a "
+        "board like 4 5 6, one die needs three lucky throws.",
     ]
+    assert match(PUB, 4, shut_wins=False).shares[-1] > 1 / 4 > four.shares[-1]
+    assert four.shares[0] < 0.27
     assert remarks(6) == [
+        "On the usual box it is best to go first, though not by much. A shut box ends the match at "
+        "once, and the first seat has the first try at it. That outweighs what the last seat gains "
+        "from knowing the score to beat.",
         "On the usual box, where a shut box wins at once, the first seat is best, and its edge "
         "grows with the number of players. The later you sit, the likelier it is that somebody "
         "shuts the box before your turn comes.",
         "On the usual box the score to beat hardly changes how you should play: ignoring it costs "
         "less than one win in 200 matches.",
     ]
+    duels = table("07_evenings/skill").loc[5]
+    assert duels["Against random play"] > 0.95 and duels["Against highest first"] < 0.53
+    assert (table("07_evenings/scoreboard").iloc[:, 0] - 0.5).abs().max() < 1 / 500
     assert remarks(7) == [
+        "On the usual box skill adds up. Careful play scores nine points less than random play in "
+        "an average game, and over five games that is seldom undone by luck. Against a player who "
+        "shuts the highest tiles, the evening is close to a toss of a coin.",
         "On the usual box, random play scores nine points more than careful play in an average "
         "game. Shutting the highest tiles scores only a quarter of a point more.",
+        "On the usual box watching barely pays: playing for the lowest mean score does nearly as "
+        "well.",
     ]
     assert remarks(8) == []
 
@@ -224,7 +254,12 @@ def test_remarks_on_other_games():
     assert first == 0 < second < third
     results = json.loads((ROOT / "data/09_other_games/results.json").read_bytes())["results"]
     assert 0.5 < results["shared_box_first_seat"] < 0.505
+    assert 0.25 < results["in_turn_first_seat"] < 0.26
+    assert results["any_dice"] == pytest.approx(solve(PUB).value)
     assert remarks(9) == [
+        "On the usual box only insurance makes a large difference: it doubles your wins. Going "
+        "first helps a little in both games for company, and a free choice of dice gains nothing, "
+        "since the usual rule already allows one die wherever it helps.",
         "On the usual box the first throw can never miss, so the second player is the first to "
         "run a risk. But the risk grows as the tiles go, and the first player's next throw takes "
         "some of that edge back.",

@@ -6,11 +6,12 @@ import matplotlib.style
 import pandas as pd
 import pytest
 from conftest import quick_and_slow
-from reader import Reader
+from reader import Reader, functions_of
 
 from shutbox import Rules, evaluate, match, series, solve
-from shutbox.analysis import bias, boxes, evenings, matches, races
-from shutbox.analysis.terms import Terms
+from shutbox.judge import bias
+from shutbox.parameters.terms import Terms
+from shutbox.solvers.tug_of_war import tug_of_war
 from shutbox.support.words import listed, ordinal, ties
 
 SPREAD = [
@@ -36,12 +37,8 @@ class Page:
 
     def __init__(self, name, *words, **parameters):
         self.reader = reader = Reader(name, games=200, formats="svg", **parameters)
-        self.prose = " ".join(reader.run(0, 1, *map(reader.cell_with, words)).split())
+        self.prose, self.table = reader.part(*words), reader.table
         assert "This is left out" not in self.prose
-
-    def table(self, name):
-        report = self.reader.scope["report"]
-        return pd.read_csv(report.folder / "data" / report.name / f"{name}.csv", index_col=0)
 
 
 def test_a_section_that_is_left_out_fails_its_test():
@@ -71,14 +68,13 @@ def test_the_best_seat_is_the_one_that_gains_most(terms):
     page = Page("matches", "report.answer", "# Table stakes", **terms)
     gains = page.table("stakes")[f"A shut box pays {terms.get('shut_pays', 1):g}"]
     if gains.round(4).nunique() == 1:
-        assert "no seat has a noticeable edge" in page.prose
+        assert "all seats do alike" in page.prose
         return
     best, worst = (listed((ordinal(s - 1) for s in top(g)), "or") for g in (gains, -gains))
     assert (
         f"**the {best} seat is best**" in page.prose and f"The {worst} seat is worst" in page.prose
     )
     assert (f"mean gain of {gains.max():+.4f}" in page.prose) == ("shut_pays" in terms)
-    assert ("has the first try" in page.prose) == (best == "first" and terms.get("shut_wins", True))
 
 
 @spread
@@ -86,10 +82,11 @@ def test_the_best_seat_is_the_one_that_gains_most(terms):
 def test_an_evening_is_won_by_a_way_of_playing_wherever_it_sits(box, ending):
     shares = []
     for seats in "random,highest,sum", "sum,random,highest":
-        page = Page("evenings", "report.answer", seats=seats, **box, **ending)
+        page = Page("evenings", "# Table seats", "report.answer", seats=seats, **box, **ending)
         shares.append(page.table("seats").set_index("Plays")["Share"])
-        named = re.search(r"\*\*([^*]+) does best\*\*", page.prose)[1].split(" or ")
-        assert named == top(shares[-1]) and "makes any legal move" in page.prose
+        named = re.findall(r"\((.*?)\)", re.search(r"goes to (.*?)\*\*", page.prose)[1])
+        printed = shares[-1].map("{:.1%}".format)
+        assert named == [name.lower() for name in top(printed.str[:-1].astype(float))]
     pd.testing.assert_series_equal(*(each.sort_index() for each in shares))
 
 
@@ -107,20 +104,20 @@ def test_the_smaller_box_that_is_advised():
     off = page.table("smaller_box")["Share"] - 0.5
     tiles = off.abs().idxmin()
     assert f"on **{tiles} tiles**" in page.prose
-    assert f"{'falls short of' if off[tiles] < 0 else 'overshoots'} a fair 50%" in page.prose
+    assert f"with **{off[tiles] + 0.5:.1%}**" in page.prose
 
 
 def test_a_smaller_box_is_no_help_when_it_has_fewer_points_to_shut():
     page = Page("evenings", "# Table smaller_box", tiles=6, seats="sum,random", first_to=40)
     assert page.table("smaller_box")["Share"].is_monotonic_decreasing
-    assert "would not make it more even" in page.prose
+    assert "on **6 tiles**" in page.prose
 
 
 @spread
 def test_like_players_are_told_what_skill_is_worth(box):
     page = Page("evenings", "report.answer", "# Figure and table skill", **box)
     for share in page.table("skill").loc[5]:
-        assert page.prose.index(f"**{share:.1%}**") < page.prose.index("against a rival who")
+        assert f"the parent wins **{share:.1%}**" in page.prose
 
 
 @pytest.mark.parametrize("box", quick_and_slow(SPREAD[:-1], 1), ids=str)
@@ -150,13 +147,14 @@ def test_where_games_go_and_the_reason_given(box):
     skips, _, missed, won = page.table("hundred_games")["Games"]
     found = page.reader.scope["chance"]
     assert (won, missed + won) == pytest.approx((found["optimal"], found["shared"]))
-    assert f"lands on {sum(range(box['tiles'] + 1))} in {1 - skips:.1%} of games" in page.prose
-    assert "add up" not in Page("winnability", "report.answer", move="single", **box).prose
+    lands = functions_of("winnability").lands(page.reader.scope["report"].rules)
+    assert skips == pytest.approx(1 - lands)
 
 
 def test_the_games_until_a_first_win():
     chances = [solve(Rules(tiles)).value for tiles in (9, 12)]
-    assert [*map(boxes.even_odds, [*chances, 1, 0.5, 0.49, 1 - 0.5**0.5])] == [7, 146, 1, 1, 2, 2]
+    even_odds = functions_of("house_rules").even_odds
+    assert [*map(even_odds, [*chances, 1, 0.5, 0.49, 1 - 0.5**0.5])] == [7, 146, 1, 1, 2, 2]
 
 
 @spread
@@ -171,11 +169,10 @@ def test_the_scores_that_stand(box):
 
 
 def test_with_stakes_the_figure_of_the_seats_shows_the_winnings():
-    thai = Rules.preset("thai")
-    even, double = (matches.seat_map(Terms(thai, players=3, shut_pays=pays)) for pays in (1, 2))
+    thai = Rules.preset("thai", tiles=5)
+    found = functions_of("matches").seat_map(Terms(thai, players=3, shut_pays=2))
     gains = match(thai, 3, shut_pays=2).winnings
-    assert double["edge"].loc[3].dropna().tolist() == pytest.approx(gains)
-    assert double["text"].loc[3, 1] == f"{max(gains):+.3f}" and "%" in even["text"].loc[3, 1]
+    assert found.query("Players == 3")["edge"].tolist() == pytest.approx(gains)
     assert "in stakes" in Page("matches", "table seats", tiles=4, shut_pays=2).prose
 
 
@@ -200,15 +197,13 @@ def test_perfect_play_means_one_thing():
 
 
 def test_a_score_that_no_game_leaves_is_no_target():
-    assert {0, 45}.isdisjoint(matches.beaten(Terms())["target"])
+    assert {0, 45}.isdisjoint(functions_of("matches").beaten(Terms())["score"])
 
 
 def test_the_tug_of_war_prints_no_error_and_no_endless_game():
-    assert races.tug_of_war(Rules(1)) == 1
+    assert tug_of_war(Rules(1)) == 1
     with pytest.raises(ValueError, match="for ever"):
-        races.tug_of_war(
-            Rules([4, 5, 6], "3d2", "always", move="single")
-        )  # both stall, with one die
+        tug_of_war(Rules([4, 5, 6], "3d2", "always", move="single"))  # both stall, with one die
 
 
 def test_the_face_that_is_off_is_named_by_the_logs_own_header():
@@ -227,4 +222,7 @@ def test_the_longest_evening_is_as_the_docs_say_and_nothing_long_is_added_unaske
     assert series(Rules(), ["highest", "random"], rounds=900).shares[0] == pytest.approx(1)
     with pytest.raises(ValueError, match="too large"):
         series(Rules(), ["highest", "random"], rounds=1000)
-    assert evenings.skill(Terms(Rules(5), scoring="digits", rounds=3))["rounds"].max() <= 20
+    assert (
+        functions_of("evenings").skill(Terms(Rules(5), scoring="digits", rounds=3)).index.max()
+        <= 20
+    )

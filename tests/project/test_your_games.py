@@ -112,5 +112,5 @@ def test_a_run_holds_nothing_that_was_left_out(cli, tmp_path):
 def test_a_mistake_in_the_log_asks_for_the_log_to_be_corrected(saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ValueError, match="line 2") as caught:
-        Reader("your_games", log=str(saved("Total,Shut\n9,8"))).run(0, 1)
+        Reader("your_games", log=str(saved("Total,Shut\n9,8"))).run(0, 1, 2)
     assert caught.value._render_traceback_()[-1].startswith("Correct the log")

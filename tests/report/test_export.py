@@ -12,11 +12,11 @@ import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from conftest import ROOT, snapshot, write_notebook
+from conftest import ROOT
 from reader import Reader, layout_faults
 
 from shutbox import Rules, plot, solve, survey
-from shutbox.report import fonts, images, latex
+from shutbox.report import draw, fonts, images, latex
 from shutbox.report.notebook import Report
 from shutbox.report.outputs import contents_of
 from shutbox.report.tables import Export
@@ -268,16 +268,13 @@ def test_a_shown_figure_can_be_retitled_and_saved_again(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("given", "dots"), [({}, 72), ({"dpi": 150}, 150), ({"dpi": 40}, 40)])
-def test_a_style_files_resolution_holds_unless_dpi_is_given(cli, tmp_path, given, dots):
+def test_a_style_files_resolution_holds_unless_dpi_is_given(tmp_path, monkeypatch, given, dots):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "s.mplstyle").write_text("savefig.dpi: 72")
-    code = "from shutbox.report import draw, notebook\nreport = notebook.Report('own', globals())\n"
-    code += "report.figure('f', draw.canvas()[0], 'T', 'C', shown=False)"
-    write_notebook(tmp_path / "own.ipynb", "style = 'paper'\ndpi = None\nformats = 'png'", code)
-    words = [word for pair in given.items() for word in ("-p", *pair)]
-    assert cli("run", "own.ipynb", "-p", "style", "s.mplstyle", *words, "--out", "A")[0] == 0
-    assert plt.imread(tmp_path / "A/figures/own/f.png").shape[1] == 7 * dots
-    assert cli("run", "-f", "A/run.json", "--out", "B")[0] == 0
-    assert snapshot(tmp_path / "A") == snapshot(tmp_path / "B")
+    with plt.style.context("default"):
+        report = Report("own", {"style": "s.mplstyle", "formats": "png"} | given)
+        report.figure("f", draw.canvas()[0], "T", "C", shown=False)
+    assert plt.imread(report.folder / "figures/own/f.png").shape[1] == 7 * dots
 
 
 @pytest.mark.filterwarnings("error")

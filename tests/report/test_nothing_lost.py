@@ -176,7 +176,7 @@ report.finish()"""
 
 def test_equal_seats_are_no_headline():
     reader = Reader("evenings", tiles=3)
-    reader.run(0, 1, 2, len(reader.cells) - 1)
+    reader.part("# Table seats")
     assert reader.results["seat_1"] == pytest.approx(0.25)
     assert reader.saved("contents.json")["headlines"] == {}
 

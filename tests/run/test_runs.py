@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from conftest import ROOT, snapshot, write_notebook
 
-from shutbox.report import notebook_file
+from shutbox.parameters import notebooks
 from shutbox.run import catalogue
 
 
@@ -107,16 +107,14 @@ def test_a_notebook_runs_in_its_own_folder_and_nothing_there_is_copied(cli, tmp_
 
 def test_other_notebooks_beside_the_built_in_ones_are_not_among_them(cli, tmp_path, monkeypatch):
     for name in "01_dice", "01_dice-Copy1", "Untitled":
-        (tmp_path / f"{name}.ipynb").write_bytes(
-            (notebook_file.HOME / "01_dice.ipynb").read_bytes()
-        )
+        (tmp_path / f"{name}.ipynb").write_bytes((notebooks.HOME / "01_dice.ipynb").read_bytes())
     monkeypatch.setattr(catalogue, "HOME", tmp_path)
     assert cli("list")[0] == 0 and [notebook.name for notebook in catalogue.find([])] == ["01_dice"]
 
 
 @pytest.mark.slow
 def test_a_move_rule_of_ones_own_is_named_and_repeats_from_the_record(cli, tmp_path):
-    text = (notebook_file.HOME / "01_dice.ipynb").read_text(encoding="utf-8")
+    text = (notebooks.HOME / "01_dice.ipynb").read_text(encoding="utf-8")
     own = "def top_face(throw):\\n    return [max(throw)]\\nmove = top_face"
     (tmp_path / "own.ipynb").write_text(text.replace("move = None", own), encoding="utf-8")
     assert cli("run", "own.ipynb", "-p", "tiles", 4, "-p", "formats", "png", "--out", "A")[0] == 0
@@ -191,12 +189,18 @@ def test_an_attached_picture_is_shown_and_a_missing_one_is_named(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "kept"), [([], True), (["tiles", 4], False), (["scoring", "count"], False)]
+    ("words", "kept"),
+    [
+        ([], True),
+        (["tiles", 4], False),
+        pytest.param(["scoring", "count"], False, marks=pytest.mark.slow),
+    ],
 )
-def test_a_remark_on_the_usual_box_stays_off_the_page_of_another(cli, tmp_path, words, kept):
-    prose = nbformat.v4.new_markdown_cell("Before\n\n> **On the usual box**, a\n> nine.\n\n> After")
+def test_a_remark_on_the_usual_box_stays_off_the_pages_of_another(cli, tmp_path, words, kept):
+    prose = nbformat.v4.new_markdown_cell("> **On the usual box**, a\n> nine.\n\n> After")
     code = "from shutbox.report.notebook import Report\nReport('own', globals()).finish()"
-    write_notebook(tmp_path / "own.ipynb", "tiles = 9\nscoring = 'sum'", prose, code)
+    set_up = nbformat.v4.new_code_cell(code, metadata={"tags": ["set-up"]})
+    write_notebook(tmp_path / "own.ipynb", "tiles = 9\nscoring = 'sum'", set_up, prose)
     assert cli("run", "own.ipynb", *(["-p", *words] if words else []), "--out", "A")[0] == 0
-    page = (tmp_path / "A" / "own.html").read_text("utf-8")
-    assert ("nine." in page) == kept and "Before" in page and "After" in page
+    page, index = ((tmp_path / "A" / f"{n}.html").read_text("utf-8") for n in ("own", "index"))
+    assert ("nine." in page) == ("nine." in index) == kept and "After" in page

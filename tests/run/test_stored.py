@@ -10,11 +10,11 @@ import pytest
 from conftest import ROOT, snapshot
 
 from shutbox import Rules, read_log
+from shutbox.parameters.files import read_file
+from shutbox.parameters.terms import terms_of
 from shutbox.play.logbook import Logbook
 from shutbox.report.outputs import contents_of
-from shutbox.report.parameters import terms_of
 from shutbox.run import catalogue
-from shutbox.run.parameter_files import read_file
 
 MEANINGS = {
     "391e9a6": {"players": 3, "games": 500},

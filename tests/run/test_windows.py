@@ -11,8 +11,8 @@ import pytest
 from conftest import CLEAN, shutbox, snapshot, write_notebook
 
 from shutbox import Dice, Rules
-from shutbox.report.parameters import command
-from shutbox.report.values import slug
+from shutbox.parameters.terms import command
+from shutbox.parameters.values import slug
 from shutbox.run.folder import Folder
 
 

@@ -5,9 +5,9 @@ import random
 import brute
 import pytest
 from conftest import peak_memory, quick_and_slow, rules_of
+from reader import functions_of
 
 from shutbox import Rules, TooLarge, winnable
-from shutbox.analysis import winnability
 from shutbox.game.table import Table
 from shutbox.solvers import hands, hindsight
 from shutbox.support import limits
@@ -51,11 +51,11 @@ def test_values_from_a_separate_program(tiles, dice, lands, count, chance):
     rules = Rules(tiles, dice, "never")
     joint, winning = hands.by_first_total(rules, exact=False)
     assert (sum(joint.values()), winning) == (pytest.approx(chance, rel=1e-9), count)
-    assert winnability._lands(rules) == pytest.approx(lands, rel=1e-10)
+    assert functions_of("winnability").lands(rules) == pytest.approx(lands, rel=1e-10)
 
 
 def test_one_die_at_the_end_lands_twice_as_often():
-    assert winnability._lands(Rules(), 6) == pytest.approx(0.285714235872, rel=1e-11)
+    assert functions_of("winnability").lands(Rules(), 6) == pytest.approx(0.285714235872, rel=1e-11)
 
 
 def test_hands_that_outgrow_a_machine_word():

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import pytest
+from reader import functions_of
 
 from shutbox import Dice, Rules, evaluate, match, race, series, solve
-from shutbox.analysis import best_play, evenings
-from shutbox.analysis.terms import Terms
+from shutbox.analysis import best_play
+from shutbox.parameters.terms import Terms
 
 
 def last_tile(board):
@@ -55,8 +56,8 @@ def test_a_function_needs_no_hash():
     assert race(rules, seats).shares == pytest.approx(race(rules, plain).shares)
     shares = series(rules, plain, rounds=2).shares
     assert series(rules, seats, rounds=2).shares == pytest.approx(shares)
-    night = evenings.evening(Terms(rules, seats=tuple(seats), rounds=2))
-    assert night.result.shares == pytest.approx(shares) and shares[0] > shares[1]
+    night = functions_of("evenings").evening(Terms(rules, seats=tuple(seats), rounds=2))
+    assert night.shares == pytest.approx(shares) and shares[0] > shares[1]
 
 
 def test_the_best_play_for_a_cost_follows_what_the_cost_reads():

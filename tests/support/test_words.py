@@ -36,3 +36,8 @@ def test_words_ranks_and_ties_survive_a_nudge_of_a_few_ulps(value):
     assert Export(near.to_frame("x"), "{:.2%}".format).text["x"].nunique() == 1
     assert set(ranked(near.to_frame("value"))["rank"]) == {1} and len(highest(near)) == len(near)
     assert words.fixed(-1e-17, sign="+") == words.fixed(1e-17, sign="+") == "0.00"
+
+
+def test_a_number_is_rounded_once_and_a_tiny_chance_is_not_in_powers_of_ten():
+    assert [words.about(n) for n in (1 / 0.2208, 1 / 0.1339, 47.4, 352)] == ["5", "7", "47", "350"]
+    assert words.percent(2.45e-18) == "under 0.000000000001%"

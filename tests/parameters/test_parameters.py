@@ -9,9 +9,10 @@ from conftest import snapshot, write_notebook
 from papermill import inspect_notebook
 
 from shutbox import Rules
-from shutbox.report.parameters import FALLBACKS, terms_of
-from shutbox.report.values import READERS, read
-from shutbox.run import catalogue, records, sweep
+from shutbox.parameters import records
+from shutbox.parameters.terms import FALLBACKS, terms_of
+from shutbox.parameters.values import READERS, read
+from shutbox.run import catalogue, sweep
 
 
 @pytest.mark.parametrize(

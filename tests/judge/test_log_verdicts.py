@@ -3,19 +3,15 @@
 import pandas as pd
 import pytest
 
-from shutbox import Rules, fairness
-from shutbox.analysis import bias, luck, verdicts
+from shutbox import Rules, fairness, solve
 from shutbox.analysis.simulated_games import simulated_log
+from shutbox.judge import bias, luck, verdicts
 
 COIN = Rules(1, "1d2")  # a 1 wins and a 2 loses, so 100 games expect 50 wins, give or take 5
 
 
-def examined(rules, log):
-    return luck.Examined(log, "", *luck.examine(rules, log))
-
-
 def answer(rules, log):
-    return verdicts.answer(rules, examined(rules, log))
+    return verdicts.answer(luck.examine(rules, log))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +30,7 @@ def answer(rules, log):
 )
 def test_luck(wins, verdict, causes):
     log = pd.DataFrame([(1, (1,))] * wins + [(2, ())] * (100 - wins), columns=["die_1", "shut"])
-    [player] = luck.standings(COIN, luck.review(COIN, log)).to_dict("records")
+    [player] = luck.standings(solve(COIN), luck.review(COIN, log)).to_dict("records")
     assert (player["luck"], player["spread"]) == pytest.approx((wins - 50, 5))
     assert player["verdict"] == verdict
     words = answer(COIN, log)

@@ -3,8 +3,8 @@
 import pytest
 from conftest import ROOT
 
+from shutbox.parameters.files import read_file
 from shutbox.run import catalogue
-from shutbox.run.parameter_files import read_file
 
 YAML = "# é\nTiles: [1, 3, 5]\nOne-Die: Low-Total  # why\ngames: 1e5\nseed: 010\nmax_tiles:\n"
 JSON = (

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from shutbox.report.user_parameters import like
-from shutbox.report.values import read, slug
+from shutbox.parameters.own_values import like
+from shutbox.parameters.values import read, slug
 
 
 @pytest.mark.parametrize(

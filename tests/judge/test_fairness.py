@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from shutbox import Rules, fairness, solve
-from shutbox.analysis import bias, pearson
+from shutbox.judge import bias, pearson
 
 PUB = Rules()
 
