@@ -4,7 +4,7 @@ saves, and the look is whatever matplotlib's settings are; `look(name)` gives ou
 """
 
 from .charts import bars, dots, heat, histograms, intervals, lines
-from .diagrams import boards, endings, form, hundred, states, tree
+from .diagrams import boards, endings, form, fresh_tree, hundred, states, tree
 from .handout import cheat_sheet
 from .marks import beside, key, label, whiskers
 from .style import COLOURS, look
@@ -18,6 +18,7 @@ __all__ = [
     "dots",
     "endings",
     "form",
+    "fresh_tree",
     "heat",
     "histograms",
     "hundred",

@@ -1,6 +1,7 @@
 """Pictures of play, with boards drawn as tiles and throws as dice."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -94,16 +95,20 @@ def endings(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes
 
 
 def hundred(data: "pd.Series[float]", *, ax: Axes | None = None) -> Axes:
-    """Up to four shares, by name, as 100 squares. The last is picked out. Returns the Axes."""
+    """Up to five shares, by name, as 100 squares. The last is picked out. Returns the Axes."""
     ends = np.round([steady(100 * share) for share in data.cumsum()])
-    colours = np.array(["#C8C8C8", legible(RED), SKY, "C0"][-len(data) :])
+    colours = np.array([GREY, "#C8C8C8", legible(RED), SKY, "C0"][-len(data) :])
     rows, columns = np.divmod(np.arange(100), 10)
-    ax, kinds = sheet(ax, 17), np.searchsorted(ends, np.arange(100), side="right")
+    step = max(4.4 if len(data) < 5 else 3.5, 3 * zoom())
+    ax = sheet(ax, max(17, step * len(data) - 0.6))
+    kinds = np.searchsorted(ends, np.arange(100), side="right")
     ax.bar(1.7 * columns + 0.85, 1.4, 1.4, 1.7 * rows + 0.15, color=colours[kinds])
     for place, (name, share) in enumerate(data.items()):
-        y = 0.85 + 4.4 * place
-        ax.bar(19.5, 1.4, 1.4, y - 0.7, color=colours[place])
-        write(ax, 21, y, percent(share, 1), weight="bold")
+        y, drawn = 0.85 + step * place, place in kinds
+        if drawn:
+            ax.bar(19.5, 1.4, 1.4, y - 0.7, color=colours[place])
+        few = "" if drawn or not share else ", too few for a square"
+        write(ax, 21, y, percent(share, 1) + few, weight="bold")
         write(ax, 21, y + 1.4 * zoom(), str(name))
     return ax
 
@@ -138,6 +143,32 @@ def tree(
             won, edge = board in highlight and leaves in highlight, box.height / 2 + 0.3
             width = points(0.22 if won else 0.06)
             ax.plot([x0, x1], [y0 + edge, y1 - edge], color="C0" if won else GREY, linewidth=width)
+    return ax
+
+
+def fresh_tree(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes:
+    """A search in which each `board` has a `throw` of its own, with a thick line to a shut box.
+
+    A board's `path` is that of the board that it came from, with one more number.
+    """
+    levels = [list(level["path"]) for _, level in data.groupby(data["path"].map(len))]
+    box = Box(rules, WIDTH / max(map(len, levels)) - 1.5, 1.7)
+    at = {path: spot for (_, path), spot in _spread(levels, 0, 7).items()}
+    won = [path for path, board in zip(data["path"], data["board"], strict=True) if not board]
+    ax, edge = (
+        sheet(ax, 7 * len(levels) - 4 + 2 * bool(data["throw"].iloc[-1])),
+        box.height / 2 + 0.3,
+    )
+    for path, board, throw in data[["path", "board", "throw"]].to_numpy():
+        (x, y), wins = at[path], any(end[: len(path)] == path for end in won)
+        look: Any = {"color": "C0" if wins else GREY, "linewidth": points(0.22 if wins else 0.06)}
+        box.draw(ax, x - box.width / 2, y, board, frame=look["color"])
+        dice(ax, x - DIE * len(throw) / 2, y + edge + 1, throw, rules.dice.sides)
+        if path:
+            across, above = at[path[:-1]]
+            ax.plot([across, x], [above + edge + 1.9, y - edge], **look)
+        if throw and (*path, 0) not in at:
+            write(ax, x + DIE * len(throw) / 2 + 0.3, y + edge + 1, "stuck")
     return ax
 
 
