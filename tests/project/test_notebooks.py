@@ -64,7 +64,7 @@ EXPECTED = {
 WORDS = {
     ("dice", "three tiles"): "With one die, **1, 2, 3, 4, 5 and 6 are equally likely**",
     ("dice", "own rule"): "no choice of dice that matters",
-    ("winnability", "hopeless"): "Perfect play wins **0%**",
+    ("winnability", "hopeless"): "**0% of games are winnable**",
     ("strategies", "hopeless"): "No single change",
     ("house_rules", "hopeless"): "no payout is fair",
     ("house_rules", "three tiles"): "once in 211 games, and with a third die once in 10.**",
@@ -290,8 +290,7 @@ def test_a_notebook_is_fit_to_teach_from(name):
         ("winnability", 'Rules(6, one_die="never")', 'Rules(7, one_die="never")'),
         ("strategies", 'Rules(3, "1d6")', 'Rules(4, "1d6")'),
         ("strategies", 'Rules(8, one_die="never")', 'Rules(4, "1d6")'),
-        ("flip_game", "range(200)", "range(50)"),
-        ("flip_game", "range(200)", "range(20)"),
+        ("flip_game", "range(200)", "range(100)"),
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3), (1, 2)"),
         ("flip_game", "(1, 2, 3, 4), (1, 2)", "(1, 2, 3, 4, 5, 6), (1, 2, 3)"),
         ("matches", "small = Rules(4)", 'small = Rules(3, "1d6")'),

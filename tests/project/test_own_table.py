@@ -71,7 +71,7 @@ def test_hindsight_is_never_below_perfect_play(seed):
 def test_the_line_that_gives_head_starts_has_the_shares_that_it_promises(table):
     advice = said("evenings", FAIR, **table)
     promised = re.findall(r"([\d.]+%) for ", advice)
-    exec(re.search(r"paste `(.*?)`", advice)[1], {}, pasted := {})
+    exec("\n".join(re.findall(r"`(.*?)`", advice)), {}, pasted := {})
     then = said("evenings", "report.answer", **table | pasted)
     assert re.findall(r"and takes ([\d.]+%)", then) == promised or "As an example" in then
     assert any(pasted["head_starts"]) == ("Your head starts are fair" in then)

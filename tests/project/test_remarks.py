@@ -1,6 +1,7 @@
 """The notebooks' remarks on the usual box are true.
 
-Each test checks the claims, and then that the notebook makes just those claims.
+Each test checks the claims, and then that the notebook makes just those claims. The reasons that
+they give are in test_reasons.py.
 """
 
 import json
@@ -85,7 +86,7 @@ def test_remarks_on_hindsight():
     low = re.search(r"'winnable': '[\d.]+% \(sampled: ([\d.]+)%", printed)[1]
     assert 0 < float(low) - 100 * winnable(box) < 0.1  # "just outside our sample's interval"
     perfect, forced, shared, fresh = table("02_winnability/ladder")["Games won"]
-    assert (round(fresh, 2), round(shared, 2)) == (0.70, 0.28)
+    assert (round(fresh, 2), round(shared, 2)) == (0.70, 0.28) and f"{shared:.2%}" == "27.83%"
     assert 1 - perfect / shared == pytest.approx(2 / 3, abs=0.02)
     assert forced - perfect < 0.04 < shared - forced
     assert set(table("02_winnability/first_throw").idxmax()) == {9}
@@ -96,21 +97,25 @@ def test_remarks_on_hindsight():
     lands = functions_of("winnability").lands
     assert (round(7 * lands(PUB), 2), round(7 * lands(PUB, 6), 2)) == (1, 2)
     assert round(100 * perfect) == 10
-    assert forced - winnable(two) < (2 / 7 - 1 / 7) / 2  # "most of the extra games do not fit"
+    assert winnable(PUB) - forced > forced - winnable(two) > 0  # steering is "most of the rise"
     assert winning_line(two, [(6, 6)] * 3 + [(4, 5)])
     assert not winning_line(two, [(1, 1), (1, 1), (2, 3)] + [(6, 6)] * 3)
     assert remarks(2) == [
-        "On the usual box wins are so rare because your throws must add up to exactly 45, the sum "
-        "of the tiles. With two dice, the running total lands on 45 only one time in seven, and "
-        "the totals must then fit the tiles too.",
-        "On the usual box you may finish with one die. Its steps are half as long, so the running "
-        "total lands on 45 two times in seven. But most of the extra games do not fit the tiles, "
-        "and perfect play rises only from 7 wins in 100 to 10.",
+        "On the usual box the number that replaces the post's 70% is 27.83%. It is so low because "
+        "your throws must add up to exactly 45, the sum of the tiles, and must fit the tiles too. "
+        "The post's program gives each move a throw of its own and keeps the luckiest, which no "
+        "player may do.",
+        "On the usual box you may finish with one die, and that is how 8.81% becomes 27.83%. Its "
+        "steps are half as long, so they miss 45 less often. And if you know the throws, you can "
+        "take either one die or both, whichever steers you onto 45. That is most of the rise. A "
+        "player who cannot see ahead gains little: perfect play goes from 7 wins in 100 to 10.",
         "On the usual box, even a perfect player loses two of every three games that could have "
         "been won. But most of those wins need a look at the dice before choosing how many to "
         "throw. Knowing only which tiles to keep adds fewer than four wins in 100 games.",
-        "On the usual box the post's method gives 70%, where the same throws win 28%. Without the "
-        "choice of one die it still gives 54%, though no more than 14.3% of games land on 45.",
+        "On the usual box the post's method gives 70%, where the same throws win 28%. With two "
+        "dice on every turn, the post's method still gives 54%, though no more than 14.3% of such "
+        "games land on 45.",
+        "On the usual box the mended program wins 26.33%, where we count 27.83%.",
         "On the usual box a 9 is the best start, because it shuts the hardest tile and spends "
         "nothing else.",
         "On the usual box, with its choice of one die, taking tiles away helps hindsight until six "
@@ -130,7 +135,7 @@ def test_remarks_on_strategies():
     assert sum(max(e.board) in e.usual for e in twenty) == 4
     split = evaluate(PUB, lambda b, ms: max(ms, key=lambda m: (-len(m), max(b) in m, min(m))))
     assert split.win_probability > exceptions(PUB, "fewest", 8)["win_probability"].max()
-    assert table("03_strategies/advice")["Wins"]["Three sentences"] == pytest.approx(
+    assert table("03_strategies/advice")["Wins"]["Three sentences + dice rule"] == pytest.approx(
         split.win_probability
     )
     assert [step.kind for step in best_advice(PUB, sentences=3).move_steps] == [
@@ -141,7 +146,7 @@ def test_remarks_on_strategies():
     hasty = evaluate(Rules(one_die_forced=True), "highest").win_probability
     assert round(1 - hasty / wins["highest"], 1) == 0.4
     assert remarks(3) == [
-        "On the usual box, played to win, one sentence of advice is nearly as good as perfect "
+        "On the usual box, played to win, this advice is nearly as good as perfect "
         "play, but do not skip the rule for the dice. Dropping to one die too soon throws away "
         "four of every ten wins.",
         "On the usual box, played to win, the strategies fall into two camps. The three rules "
@@ -161,7 +166,7 @@ def test_remarks_on_the_flip_game():
         table("04_flip_game/game_length"),
         table("04_flip_game/strategies")["Expected turns"],
     )
-    assert (lengths.index % 2 == 0).all() and turns["rarest"] - turns["optimal"] < 0.01
+    assert (lengths.index % 2 == 0).all() and turns["rarest"] - turns["optimal"] < 1 / 500
     alone = table("04_flip_game/hard_cards")["Turns as the last card"]
     assert alone[12] / turns["optimal"] == pytest.approx(0.8, abs=0.03)
     growth = table("04_flip_game/growth")
@@ -174,7 +179,13 @@ def test_remarks_on_the_flip_game():
     widths = [high - low for low, high in flip.solve(method="plain").history]
     rate = (widths[402] / widths[400]) ** 0.5
     assert 25 < rate / (1 - rate) < 40
+    assert table("04_flip_game/easier_games")["Turns"].round().tolist() == [36, 45, 45, 50]
     assert remarks(4) == [
+        "With twelve cards and fair dice the game takes about fifty turns for three reasons. You "
+        "wait 36 turns for the double six that names the 12. It takes 9 more until every card has "
+        "been named, and 5 more because you cannot pass. (Having only one card a throw costs next "
+        "to nothing.) Turning face down the rarest card that you can "
+        "is within a five-hundredth of a turn of perfect play.",
         "With twelve cards and fair dice the denominator has 2,341 digits. Set `exact = True` to "
         "find the fraction and save it.",
         "With twelve cards and fair dice it is far worse: the error is some thirty times the last"
@@ -184,7 +195,7 @@ def test_remarks_on_the_flip_game():
         "With twelve cards and fair dice, a game with only the 12 left to turn still takes four "
         "fifths as long as a whole game.",
         "With twelve cards and fair dice the rule is all but perfect: its errors are so rare that "
-        "they cost an average game less than a hundredth of a turn.",
+        "they cost an average game less than a five-hundredth of a turn.",
         "With twelve cards and fair dice, the high cards do the damage: from 7 on, the dice name "
         "each card less often than the one before.",
     ]
@@ -211,8 +222,10 @@ def test_remarks_on_house_rules_matches_and_evenings():
     wolf = Dice(2, 6, [[3246, 3449, 2897, 2841, 3635, 3932], [3407, 3631, 3176, 2916, 3448, 3422]])
     assert round(1 / (solve(Rules(dice=wolf)).value - variants["pub"]), -2) == 400
     assert remarks(5) == [
-        "On the usual box the 1 is left open most often, and the 9 least often. Perfect play "
-        "spends the high tiles first, and keeps the small ones for making up totals.",
+        "On the usual box every tile is left open in about one game in four, from 22% for the 9 to "
+        "28% for the 1, with the 8 close behind the 1. Two things nearly cancel. High tiles have "
+        "fewer throws that can shut them, so random play leaves them open most. But perfect play "
+        "spends them first, and keeps the small ones for making up totals.",
         "On the usual box, one die helps only when the open tiles total 6 or less. Forcing it "
         "once 7, 8 and 9 are shut loses nearly all of the gain, even with perfect play: on a "
         "board like 4 5 6, one die needs three lucky throws.",
@@ -250,8 +263,6 @@ def test_remarks_on_other_games():
         assert round(wins[game] / wins["The ordinary game"]) == 2
     won = evaluate(PUB, "optimal").endings.query("board.str.len() == 0")
     assert round(won["throws"] @ won["chance"] / won["chance"].sum()) == 6
-    first, second, third = evaluate(PUB, "random").turns.reindex([1, 2, 3], fill_value=0)
-    assert first == 0 < second < third
     results = json.loads((ROOT / "data/09_other_games/results.json").read_bytes())["results"]
     assert 0.5 < results["shared_box_first_seat"] < 0.505
     assert 0.25 < results["in_turn_first_seat"] < 0.26
@@ -260,9 +271,9 @@ def test_remarks_on_other_games():
         "On the usual box only insurance makes a large difference: it doubles your wins. Going "
         "first helps a little in both games for company, and a free choice of dice gains nothing, "
         "since the usual rule already allows one die wherever it helps.",
-        "On the usual box the first throw can never miss, so the second player is the first to "
-        "run a risk. But the risk grows as the tiles go, and the first player's next throw takes "
-        "some of that edge back.",
+        "On the usual box the edge is so small because large risks nearly cancel. The first throw "
+        "can never miss. Then throw 2 loses 13% of games for the second player, throw 3 loses 29% "
+        "for the first, throw 4 loses 30% for the second, and throw 5 loses 19% for the first.",
         "On the usual box insurance doubles your wins. A won game takes about six throws, and one "
         "throw of two dice in six is a double. So insurance is much like one free miss, which "
         "doubles your wins too.",
