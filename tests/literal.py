@@ -4,12 +4,18 @@ import re
 from functools import cache
 
 
+def labelled(sentence):
+    """With "back 3" written as 3b, and "front 3" as 3. The sentence itself never has a 3b."""
+    assert not re.search(r"\db", sentence)
+    return re.sub(r"back (\d+)", r"\1b", re.sub(r"front (\d+)", r"\1", sentence))
+
+
 @cache
 def merit(sentence, board, move):
     """More is better. Tiles are numbers whose text may end in b."""
     shut = set(map(str, move))
     left = [t for t in board if str(t) not in shut]
-    sentence = re.sub("^If (that leaves|there is still) a choice, ", "", sentence)
+    sentence = re.sub("^If (that leaves|there is still) a choice, ", "", labelled(sentence))
     sentence = sentence[0].upper() + sentence[1:]
     rising = sorted(map(int, move))
     front = ["b" not in str(t) for t in sorted(move, key=lambda t: (int(t), str(t)), reverse=True)]
@@ -48,6 +54,7 @@ def narrowed(sentences, board, moves):
 
 
 def takes_one_die(sentence, board):
+    sentence = labelled(sentence)
     when = re.fullmatch(
         r"(?:When the rules let you choose, t|T)hrow one die if (.*); otherwise .*", sentence
     )

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...game.table import Table
-from ...game.tiles import Board
+from ...game.tiles import Back, Board
 from ...support.results import Array
 from ...support.words import counted, dice_count
 
@@ -191,9 +191,11 @@ class Step(NamedTuple):
     def words(self, table: Table) -> str:
         words, detail = _KINDS[self.kind].words, self.detail
         if self.kind == "order":
-            return words.format(", ".join(map(str, detail)))
+            return words.format(", ".join(_named(table, tile) for tile in detail))
+        if self.kind in ("shut", "keep"):
+            return words.format(_named(table, detail))
         if self.kind not in ("highest", "lowest"):
-            return words.format(detail)
+            return words
         if table.rules.back_row:  # in fewer words, to leave room for a tie between the rows
             rest = "" if one_at_a_time(table) else f", then the {self.kind} that fit"
             return f"{words}{rest}; between equal tiles, take the front one."
@@ -219,8 +221,16 @@ class DiceStep(NamedTuple):
             return f"Always throw {which}." if throw == "Throw" else f"{throw} {which}."
         if self.kind in ("few", "many"):
             detail = counted(detail, "tile is", "tiles are")
+        if self.kind in ("open", "shut"):
+            detail = _named(table, detail)
         when = CONDITIONS[self.kind].words.format(detail)
         return f"{throw} one die if {when}; otherwise throw {dice_count(dice)}."
+
+
+def _named(table: Table, tile: int) -> str:
+    """A tile's number, with its row if there are two."""
+    row = "back " if isinstance(tile, Back) else "front " if table.rules.back_row else ""
+    return f"{row}{int(tile)}"
 
 
 def one_at_a_time(table: Table) -> bool:
