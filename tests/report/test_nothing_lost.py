@@ -146,7 +146,9 @@ def test_the_example_post_names_what_a_run_writes():
     variables = yaml.safe_load(glossary.files(macros, [])["_variables.yml"])["house_rules"]
     used, files = re.findall(r"var house_rules\.(\w+)", post), re.findall(r"\w+/05_[\w/.]+", post)
     assert len(used) > 3 and set(used) <= variables.keys()
-    assert len(files) == 2 and all((ROOT / file).is_file() for file in files)
+    figure, table = files  # Quarto adds the figure's extension
+    assert all((ROOT / file).is_file() for file in (f"{figure}.png", f"{figure}.pdf", table))
+    assert "@tbl-shop" in post and re.search(r"::: {#tbl-shop}\n.*include.*\n:::\n", post)
     assert variables["optimal_how_often"] == "1 game in 10"
 
 
