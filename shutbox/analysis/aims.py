@@ -73,7 +73,7 @@ class Aim:
     def does(self, value: Any, mark: str = "") -> str:
         """What play with this value does: wins 9.76%. `mark` goes around the number."""
         shown = f"{mark}{self.show(value)}{mark}"
-        return f"wins {shown}" if self.to_win else f"averages a {self.objective} score of {shown}"
+        return f"wins {shown}" if self.to_win else f"scores {shown} on average"
 
     def gap(self, difference: float) -> str:
         """A `difference` between two values."""

@@ -18,9 +18,10 @@ from ..solvers.series import series
 from ..solvers.tug_of_war import tug_of_war as _tug_of_war
 from ..support.limits import DoesNotApply, TooLarge
 from .advice import best_advice
+from .aims import Aim
 from .caching import stored
 from .evenings import seat_of
-from .measuring import check_size
+from .measuring import check_size, outcome
 
 QUICK_SETS = 60_000  # sets of boards that an exact search may hold before sampling takes over
 QUICK_MATCH = 2 * 10**8  # steps of a match that take a second or two
@@ -56,10 +57,10 @@ def wins_by(rules: Rules, strategy: Any) -> float:
 
 
 @stored
-def advised(rules: Rules, sentences: int) -> tuple[float, str]:
-    """How often the best advice of this length wins, and its words."""
-    advice = best_advice(rules, sentences=sentences)
-    return float(evaluate(rules, advice).win_probability), advice.words
+def advised(rules: Rules, sentences: int, objective: str = "win") -> tuple[float, list[str]]:
+    """The win chance or the mean score of the best advice of this length, and its steps."""
+    advice, aim = best_advice(rules, objective, sentences), Aim(objective)
+    return outcome(evaluate(rules, advice, aim.scoring), aim), list(advice.steps)
 
 
 @stored

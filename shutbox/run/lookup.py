@@ -1,9 +1,12 @@
-"""The data behind "What should I shut?": the move table of each box, for its script to solve."""
+"""The data behind "What should I shut?": each box's advice, and its move table to solve."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from threading import Lock
 
 import numpy as np
 
+from ..analysis import kept
+from ..analysis.advice import SENTENCES
 from ..analysis.aims import Aim
 from ..game.dice import Throw
 from ..game.rules import Rules
@@ -29,6 +32,7 @@ COMMON = {
     "12-3d6": ("12 tiles with three dice", Rules(12, "3d6")),
     "double_shutter": ("Double Shutter, with two rows", Rules.preset("double_shutter")),
 }
+_SEARCHING = Lock()  # so that the runs of a sweep find each other's advice in the cache
 
 
 class _Recorded:
@@ -70,18 +74,27 @@ def asked(notebooks: Iterable[Values]) -> tuple[list[Rules], list[str]]:
     return list(boxes.values()), aims
 
 
-def data(own: Sequence[Rules], objectives: Sequence[str]) -> Values:
-    """The page's `boxes` and `aims`. It opens on the first of your `own`, and the first aim."""
+def data(
+    own: Sequence[Rules], objectives: Sequence[str], check: Callable[[], None] = lambda: None
+) -> Values:
+    """The page's `boxes` and `aims`. It opens on the first of your `own`, and the first aim.
+
+    Advice that is not in the cache takes a while, so `check` is called between searches.
+    """
     aims = [Aim(objective) for objective in dict.fromkeys([*objectives, "win", "sum"])]
     boxes, names = dict(COMMON), {rules: name for name, (_, rules) in COMMON.items()}
     for number, rules in enumerate(own, 1):
-        boxes.setdefault(names.setdefault(rules, f"own-{number}"), (str(rules), rules))
-    about = [
-        {"name": name, "label": label, "rules": str(rules)} | _box(rules, aims[0].objective)
-        for name, (label, rules) in boxes.items()
-    ]
-    [home] = [box for box in about if box["name"] == names[own[0]]]
-    return {"boxes": about, "home": home, "aims": aims}
+        label = f"Your box {number}" if len(own) > 1 else "Your box"
+        boxes.setdefault(names.setdefault(rules, f"own-{number}"), (label, rules))
+    about = {}
+    for name, (label, rules) in boxes.items():
+        box: Values = {"name": name, "label": label, "rules": str(rules), "own": name not in COMMON}
+        about[name] = box = box | _box(rules, aims[0].objective) | {"advice": {}}
+        for aim in [] if "reason" in box else aims:
+            with _SEARCHING:
+                check()
+                box["advice"][aim.objective] = kept.advised(rules, SENTENCES, aim.objective)
+    return {"boxes": list(about.values()), "home": about[names[own[0]]], "aims": aims}
 
 
 def _box(rules: Rules, objective: str) -> Values:

@@ -116,7 +116,9 @@ class Runner:
             executed = sorted([*done, *kept], key=lambda notebook: notebook.name)
             check_macros(executed)
             _stage_record(folder, record, executed)
-            pages = site.run_pages(executed, record, folder.path, bool(label), exporter)
+            pages = site.run_pages(
+                executed, record, folder.path, bool(label), exporter, kernels.check
+            )
             for page, content in pages:
                 write(folder.stage / page, content)
             kernels.check()

@@ -1,7 +1,7 @@
 """The pages of a run. They need no network."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -57,8 +57,12 @@ def run_pages(
     out: Path,
     in_sweep: bool,
     exporter: markup.Exporter,
+    check: Callable[[], None],
 ) -> Iterator[tuple[str, str | bytes]]:
-    """Each file of the site. Each of the `executed` notebooks lies in the folder of its files."""
+    """Each file of the site. Each of the `executed` notebooks lies in the folder of its files.
+
+    `check` raises if the run has been stopped.
+    """
     paths = {notebook.name: notebook.path for notebook in executed}
     sources = {Path(entry).stem: (out / entry).parent for entry in record["notebooks"]}
     notebooks: list[Values] = [
@@ -70,7 +74,7 @@ def run_pages(
     own, objectives = lookup.asked(notebooks)
     shared = {"notebooks": notebooks, "in_sweep": in_sweep}
     if own:
-        shared["lookup"] = lookup.data(own, objectives)
+        shared["lookup"] = lookup.data(own, objectives, check)
         yield "what-to-shut.html", render("lookup.html", page="what-to-shut.html", **shared)
 
     links = _ENVIRONMENT.get_template("links.html").module

@@ -226,3 +226,12 @@ def test_the_longest_evening_is_as_the_docs_say_and_nothing_long_is_added_unaske
         functions_of("evenings").skill(Terms(Rules(5), scoring="digits", rounds=3)).index.max()
         <= 20
     )
+
+
+def test_the_box_to_buy():
+    shop = functions_of("house_rules").in_the_shops()["perfect"]
+    two, three = (shop.filter(like=f"dice_{count}").to_numpy() for count in (2, 3))
+    assert two[0] > two[1] > two[2] and (three > two).all()
+    usual, own = (Reader("house_rules", tiles=tiles).part("report.answer") for tiles in (9, 5))
+    assert "once in 10 games, against once in 19 with ten tiles and once in 211" in usual
+    assert "your box" not in usual and own.index("On your box") < own.index("buy nine tiles")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from conftest import rules_of
 
 from shutbox import Dice, Rules, solve
 from shutbox.analysis.aims import Aim
+from shutbox.analysis.strategies import cheat_sheet
 from shutbox.game.scoring import scores
 from shutbox.run import lookup
 from shutbox.run import site as pages
@@ -115,7 +117,8 @@ def test_a_double_tap_plays_one_move_and_undo_stays_in_sight(page, tmp_path):
     page.goto(look_up(tmp_path, Rules(12, move="any_operation")))
     tap(page, "die-1-6", "die-2-6")
     (last := page.locator("#moves button").last).scroll_into_view_if_needed()
-    assert page.evaluate("scrollY") > 3000 and 0 <= page.locator("#undo").bounding_box()["y"] < 20
+    assert page.evaluate("$('moves').scrollTop") > 3000
+    assert 0 <= page.locator("#undo").bounding_box()["y"] < 200
     last.dblclick()
     assert state(page) == "before" and not page.locator("#throw [aria-pressed=true]").count()
     assert page.evaluate("history.state.length") == 3
@@ -160,7 +163,7 @@ def test_a_run_about_scores_coaches_for_them_and_can_switch(cli, page, tmp_path)
     assert cli("run", 7, "-p", "tiles", 4, "-p", "scoring", "count", "--out", "A")[0] == 0
     page.goto((tmp_path / "A" / "what-to-shut.html").as_uri())
     tap(page, "tile-4")
-    assert "average a count score" in page.inner_text("#state")
+    assert "your average score is" in page.inner_text("#state")
     page.select_option("#aim", "win")
     page.wait_for_selector("#state:has-text('you win')")
     assert open_tiles(page) == "1 2 3" and page.url.endswith("#aim=win&open=1,2,3&dice=1")
@@ -169,7 +172,7 @@ def test_a_run_about_scores_coaches_for_them_and_can_switch(cli, page, tmp_path)
     tap(page, "undo")
     assert open_tiles(page) == "1 2 3" and "you win" in page.inner_text("#state")
     tap(page, "undo", "undo")
-    assert open_tiles(page) == "1 2 3 4" and "count score" in page.inner_text("#state")
+    assert open_tiles(page) == "1 2 3 4" and "average score" in page.inner_text("#state")
     assert page.is_disabled("#undo")
 
 
@@ -308,20 +311,81 @@ def test_the_box_is_chosen_on_the_page_and_kept_in_its_address(site, page):
         page.wait_for_selector(f"text={words}")
 
 
-@pytest.mark.parametrize("address", ["", "#open=1,2,3", "#open=1,7", "#box=12-3d6&open=2,4"])
-def test_nothing_moves_when_it_is_tapped(page, tmp_path, address):
+# Each control's place. A move belongs to the list of one board and one throw.
+PLACES = """() => Object.fromEntries([...document.querySelectorAll("main button, select, a")].map(
+  (each, n, all) => [
+    each.id.startsWith("move") ? each.id + $("moves").dataset.list : each.id || all.length - n,
+    JSON.stringify(each.getBoundingClientRect()),
+  ]).concat([["list", JSON.stringify($("moves").getBoundingClientRect())]]))"""
+
+
+@pytest.mark.parametrize("aim", ["win", "sum"])
+@pytest.mark.parametrize(
+    "address",
+    ["", "open=1,2,3", "open=1,2,3,4,5,6,7,8&throw=6,6", "box=12-3d6&open=2,4", "box=own-1"],
+)
+def test_nothing_moves_and_every_message_fits(page, tmp_path, address, aim):
     page.set_viewport_size({"width": 375, "height": 600})
-    page.goto(look_up(tmp_path, Rules()) + address)
+    own = Rules(6, move="sum_or_difference") if "own" in address else Rules()
+    page.goto(f"{look_up(tmp_path, own)}#aim={aim}&{address}")
     page.evaluate("scrollTo(0, 60)")
-    controls = page.locator("main button:not(#moves *), main select")
-    places = "all => all.map(each => [each.id, JSON.stringify(each.getBoundingClientRect())])"
-    before, rng = controls.evaluate_all(places), np.random.default_rng(1)
-    for _ in range(60):
-        names = controls.evaluate_all("all => all.filter(e => !e.disabled).map(e => e.id)")
-        page.evaluate(
-            "id => $(id).click()", rng.choice([name for name in names if "-" in name]).item()
-        )
-        assert controls.evaluate_all(places) == before
+    places, rng, states = page.evaluate(PLACES), np.random.default_rng(1), set()
+    for _ in range(80):
+        names = page.locator("main button:enabled").evaluate_all("all => all.map(e => e.id)")
+        moves = [name for name in names if name.startswith("move")]
+        taps = moves if moves and rng.random() < 0.4 else [n for n in names if n != "undo"]
+        page.evaluate("id => $(id).click()", rng.choice(taps).item())
+        for name, place in page.evaluate(PLACES).items():
+            assert places.setdefault(name, place) == place
+        assert page.evaluate("$('messages').scrollHeight <= $('messages').clientHeight")
+        states.add(state(page))
+    assert {"before", "choosing"} <= states
+
+
+def test_picked_tiles_are_never_reopened_by_the_next_throw(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules(6, move="sum_or_difference", one_die="never")))
+    tap(page, "die-1-1", "die-2-6", "tile-5")
+    assert "To shut just 5" in page.inner_text("#advice")
+    page.select_option("#aim", "sum")
+    tap(page, "die-1-3")
+    assert open_tiles(page) == "1 2 3 4 6" and page.url.endswith("throw=3")
+    tap(page, "die-2-4", "tile-6", "die-1-2")
+    assert "Finish your move first" in page.inner_text("#advice")
+    assert page.url.endswith("throw=3,4&picked=6")
+
+
+@pytest.mark.parametrize("name", ["10-high_shut", "12-3d6", "double_shutter"])
+def test_the_advice_is_that_of_the_chosen_box_and_aim(name, page, tmp_path):
+    page.goto(look_up(tmp_path, Rules()))
+    page.select_option("#box", name)
+    rules = lookup.COMMON[name][1]
+    for aim in map(Aim, ["win"] if rules.back_row else ["win", "sum"]):
+        page.select_option("#aim", aim.objective)
+        sheet = cheat_sheet(rules, objective=aim.objective)
+        assert page.locator("#steps li").all_inner_texts() == list(sheet.player.steps)
+        values = sheet.value, solve(rules, aim.objective).value
+        shown = re.findall(r"\d+\.\d+", page.inner_text("#achieved"))
+        assert shown == [f"{value * (100 if aim.to_win else 1):.2f}" for value in values]
+    assert ("the back 1" in page.inner_text("#steps")) == rules.back_row and fits(page)
+
+
+def test_a_filled_cache_needs_no_search(monkeypatch):
+    first = lookup.data([Rules(4)], ["win"])
+    monkeypatch.setattr("shutbox.analysis.kept.best_advice", None)
+    assert json.dumps(lookup.data([Rules(4)], ["win"])["boxes"]) == json.dumps(first["boxes"])
+
+
+def test_your_own_box_is_described_in_full(page, tmp_path):
+    page.goto(look_up(tmp_path, rules := Rules(losing_total=7, max_tiles=2)))
+    assert page.inner_text("#own") == f"Your box: {rules}." and fits(page)
+    page.select_option("#box", "9-never")
+    assert page.is_hidden("#own")
+
+
+def test_the_pages_own_name_keeps_the_game(site, page):
+    page.goto((site / "what-to-shut.html").as_uri() + "#box=10-never&open=1,2")
+    page.tap("nav >> text=What should I shut? >> nth=0")
+    assert open_tiles(page) == "1 2" and page.url.endswith("open=1,2")
 
 
 def test_the_value_is_that_of_the_dice_that_were_chosen(page, tmp_path):
@@ -335,7 +399,7 @@ def test_the_value_is_that_of_the_dice_that_were_chosen(page, tmp_path):
 def test_a_second_die_can_be_entered_where_one_was_assumed(page, tmp_path):
     page.goto(look_up(tmp_path, Rules()) + "#open=2,4")
     tap(page, "die-1-1")
-    assert "If you threw only one die" in page.inner_text("#state")
-    assert "lost" not in page.inner_text("#state") and "two dice" in page.inner_text("#advice")
+    assert "If you threw only one die, the game is lost" in page.inner_text("#state")
+    assert "two dice" in page.inner_text("#advice")
     tap(page, "die-2-5")
     assert "You threw 1+5. The best move is 2+4" in page.inner_text("#state")

@@ -78,10 +78,10 @@ def test_a_notebook_on_a_phone(site, page):
     assert 0 <= policy.locator("td").first.bounding_box()["x"] < 30
 
     page.locator(".output img").first.tap()
+    assert page.locator("dialog img").bounding_box()["width"] > 780
+    page.tap("#zoom")
     whole = page.locator("dialog img").bounding_box()
     assert whole["x"] + whole["width"] <= 390 and whole["y"] + whole["height"] <= 800
-    page.tap("#zoom")
-    assert page.locator("dialog img").bounding_box()["width"] > 780
     page.go_back()
     page.wait_for_selector("dialog", state="hidden")
     page.locator(".output img").first.tap()
@@ -99,6 +99,19 @@ def test_a_notebook_on_a_phone(site, page):
     assert names == ["03_strategies-strategies.csv", "04_flip_game-strategies.csv"]
     assert page.locator("math").first.bounding_box()["height"] > 5 and fits(page)
     page.wait_for_selector(".sideways + .wide > math")
+
+
+def test_a_reader_who_skips_the_code(site, page):
+    page.goto((site / "03_strategies.html").as_uri())
+    assert page.locator("td:has-text('Shut the highest')").first.bounding_box()["width"] > 300
+    assert "advice to remember" in page.inner_text("aside")
+    page.tap("#switch")
+    for name in "03_strategies", "04_flip_game":
+        page.goto((site / f"{name}.html").as_uri())
+        assert not page.locator(".highlight:visible, summary:visible").count()
+        assert page.locator(".output img").first.is_visible() and page.is_visible("aside")
+    page.tap("#switch")
+    assert page.locator(".highlight:visible").count() > 5
 
 
 def test_a_page_says_which_rules_it_is_for_and_how_to_get_others(site, page):

@@ -123,6 +123,19 @@ function tapTile(now, { state, lefts, thrown }, name, bit, tap) {
   else go(now, { ...now, picked });
 }
 
+// Picked tiles are shut on the real box, so the next throw never reopens them. If they make a move, it is played first.
+function tapDice(now, { lefts }, change) {
+  if (!now.picked) return go(now, change(now));
+  const left = now.board ^ now.picked;
+  if (!lefts?.includes(left)) {
+    $("advice").textContent = `Finish your move first, or tap ${namesOf(now.game, now.picked).join(" and ")} again to take it back.`;
+    return;
+  }
+  const played = fresh(now.game, left), next = change(played);
+  go(now, played);
+  if (left && mayThrow(next, next.count)) go(played, next);
+}
+
 function button(parent, id, text, pressed, action) {
   const made = Object.assign(document.createElement("button"), { id, textContent: text, onclick: action });
   if (pressed !== null) made.setAttribute("aria-pressed", pressed);
@@ -160,44 +173,52 @@ function drawTiles(now, verdict) {
 
 // Every die and every number of dice always has its place, so that nothing moves.
 // While one die is counted the others are spare, and a tap on one of them counts them all.
-function drawThrow(now, { state }) {
-  const { game } = now, all = game.counts[0], costs = new Map(state === "won" ? [] : game.dice(now.board));
+function drawThrow(now, verdict) {
+  const { game } = now, all = game.counts[0], costs = new Map(verdict.state === "won" ? [] : game.dice(now.board));
   for (let die = 0; die < all; die++) {
-    const group = row($("throw"), `Die ${die + 1}`), count = die < now.count ? now.count : all;
+    const group = row($("throw"), `Die ${die + 1}`), counted = ({ count }) => (die < count ? count : all);
     group.classList.toggle("spare", die >= now.count);
     for (const face of game.faces) {
-      const faces = Object.assign([...now.faces], { [die]: face });
-      const made = button(group, `die-${die + 1}-${face}`, face, now.faces[die] === face, () => go(now, { ...now, count, faces, picked: 0 }));
+      const change = (at) => ({ ...at, count: counted(at), faces: Object.assign([...at.faces], { [die]: face }) });
+      const made = button(group, `die-${die + 1}-${face}`, face, now.faces[die] === face, () => tapDice(now, verdict, change));
       made.setAttribute("aria-label", `Die ${die + 1} shows ${face}`);
-      made.disabled = !costs.has(count);
-      if (game.faces.at(-1) <= 6) made.innerHTML = pips(face);
+      made.disabled = !costs.has(counted(now));
+      if (Math.max(...game.faces) <= 6) made.innerHTML = pips(face);
     }
   }
   for (const count of game.counts.length > 1 ? game.counts : []) {
     const words = `With ${diceWords(count)}:\n${costs.has(count) ? game.show(costs.get(count)) : "not now"}`;
-    const change = () => go(now, { ...now, count, faces: now.faces.slice(0, count), picked: 0 });
+    const change = () => tapDice(now, verdict, (at) => ({ ...at, count, faces: at.faces.slice(0, count) }));
     button($("counts"), `count-${count}`, words, costs.has(count) && count === now.count, change).disabled = !costs.has(count);
   }
 }
 
+// A move that the picked tiles rule out keeps its place.
 function drawMoves(now, lefts) {
   const { game } = now;
-  for (const left of lefts.filter((left) => !(left & now.picked))) {
-    const made = button($("moves"), `move-${left}`, `Shut ${namesOf(game, now.board ^ left).join("+")} `, null, (tap) => {
-      play(now, left, tap);
-      if ($("tiles").getBoundingClientRect().top < $("bar").offsetHeight) scrollTo(0, 0);
-    });
+  for (const left of lefts) {
+    const made = button($("moves"), `move-${left}`, `Shut ${namesOf(game, now.board ^ left).join("+")} `, null, (tap) => play(now, left, tap));
     made.appendChild(document.createElement("span")).textContent = game.show(game.costs[left]);
     made.classList.toggle("best", left === lefts[0]);
+    made.disabled = (left & now.picked) > 0;
   }
 }
 
-const outlook = (game, cost) => `you ${game.aim === "win" ? "win" : `average a ${game.aim} score of`} ${game.show(cost)}`;
+// The advice of the box's cheat sheet, for this aim.
+function drawRemember(game) {
+  const [value, steps] = game.advice[game.aim], [ours, best] = [value, game.costs[game.start]].map(game.show);
+  $("steps").replaceChildren(...steps.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  $("achieved").textContent = game.aim === "win"
+    ? `Following this advice wins ${ours} of games. Perfect play, with the best moves shown above, wins ${best}.`
+    : `Following this advice scores ${ours} on average. The best moves, shown above, score ${best}.`;
+}
+
+const outlook = (game, cost) => `${game.aim === "win" ? "you win" : "your average score is"} ${game.show(cost)}`;
 
 // Where one die is counted and the player may have thrown them all: how to say so.
 function ifAll(now) {
   const all = now.game.counts[0];
-  return now.count < all && mayThrow(now, all) ? `If you threw ${diceWords(all)}, tap the ${all > 2 ? "others in the rows" : "second in the row"} below the first.` : "";
+  return now.count < all && mayThrow(now, all) ? `If you threw ${diceWords(all)}, tap the grey ${all > 2 ? "rows" : "row"} too.` : "";
 }
 
 // What each state says: of the game, and of what to do next.
@@ -213,12 +234,14 @@ const WORDS = {
   choosing(now, { lefts, thrown }) {
     const { game, board, picked } = now, names = (bits, joiner) => namesOf(game, bits).join(joiner);
     const best = `The best move is ${names(board ^ lefts[0], "+")}; then ${outlook(game, game.costs[lefts[0]])}.`;
-    const next = picked ? `The moves with ${names(picked, " and ")}:` : `Tap a move, or its tiles. ${ifAll(now)}`;
+    const next = !picked ? `Tap a move, or its tiles. ${ifAll(now)}`
+      : lefts.includes(board ^ picked) ? `To shut just ${names(picked, " and ")}, tap your next throw. Or tap more tiles.`
+      : `Tap the rest of a move with ${names(picked, " and ")}.`;
     return [`You threw ${thrown}${ifAll(now) && " with one die"}. ${best}`, next];
   },
   lost(now, { thrown }) {
     const score = `with a score of ${now.game.score(now.board)} (by ${now.game.scoring})`;
-    if (ifAll(now)) return [`If you threw only one die, your ${thrown} shuts nothing, and you end ${score}.`, ifAll(now)];
+    if (ifAll(now)) return [`If you threw only one die, the game is lost, ${score}.`, `No move for ${thrown}. ${ifAll(now)}`];
     return [`The game is lost, ${score}.`, `No move for ${thrown}. Undo, or start a new game.`];
   },
   won: () => ["You have shut the box! The game is won, with a score of 0.", ""],
@@ -227,21 +250,26 @@ const WORDS = {
 
 function draw() {
   const focused = document.activeElement.id, now = positionOf(location.hash), { game } = now, verdict = judge(now);
+  const scrolled = $("moves").scrollTop;
   for (const id of ["tiles", "counts", "throw", "moves"]) $(id).replaceChildren();
   document.querySelector("main").dataset.state = verdict.state;
   [$("state").textContent, $("advice").textContent] = WORDS[verdict.state](now, verdict);
   if (now.unread) $("advice").textContent = "That address is no position of this box, so here is a new game.";
   [$("box").value, $("aim").value, $("rules").textContent, $("command").textContent] = [game.name, game.aim, game.rules, game.command];
   [$("command").hidden, $("back-row").hidden, $("stuck").hidden] = [!game.reason, !game.rows?.[1], !game.stuck];
+  Object.assign($("own"), { hidden: !game.own, textContent: `Your box: ${game.rules}.` });
   if (!game.reason) {
     drawTiles(now, verdict);
     drawThrow(now, verdict);
+    drawRemember(game);
   }
   if (verdict.state === "choosing") drawMoves(now, verdict.lefts);
+  const list = addressOf({ ...now, picked: 0 });
+  [$("moves").scrollTop, $("moves").dataset.list] = [list === $("moves").dataset.list ? scrolled : 0, list];
   $("undo").disabled = !history.state?.length;
   $("again").onclick = () => go(now, fresh(game));
   $("box").onchange = () => go(now, fresh(gameOf($("box").value, game.aim)));
-  $("aim").onchange = () => go(now, corrected(now, { game: gameOf(game.name, $("aim").value) }));
+  $("aim").onchange = () => go(now, corrected(now, { game: gameOf(game.name, $("aim").value), picked: now.picked }));
   if (focused) ($(focused) && !$(focused).disabled ? $(focused) : $("throw").querySelector(":enabled") ?? $("again")).focus({ preventScroll: true });
 }
 

@@ -1,4 +1,4 @@
-// A figure opens whole on a tap, and can then be zoomed. It is a step in the history, so Back closes it.
+// A figure opens on a tap: whole, or zoomed if it already fills the width. It is a step in the history, so Back closes it.
 const viewer = document.querySelector("dialog"), zoom = document.getElementById("zoom");
 const setZoom = (on) => zoom.setAttribute("aria-pressed", viewer.classList.toggle("zoomed", on));
 viewer.addEventListener("click", (tap) => (tap.target === zoom ? setZoom() : viewer.close()));
@@ -7,7 +7,7 @@ addEventListener("popstate", () => viewer.close());
 for (const image of document.querySelectorAll(".output img, figure img")) {
   const enlarge = () => {
     Object.assign(viewer.querySelector("img"), { src: image.src, alt: image.alt });
-    setZoom(false);
+    setZoom(image.clientWidth > 0.8 * innerWidth);
     viewer.showModal();
     history.pushState({ enlarged: true }, "");
   };
@@ -21,6 +21,13 @@ for (const image of document.querySelectorAll(".output img, figure img")) {
   };
 }
 
+// On a phone, a table that holds sentences is set as a list, with each cell under its heading.
+for (const table of document.querySelectorAll(".wide > table")) {
+  const cells = [...table.querySelectorAll("td")];
+  table.classList.toggle("wordy", cells.some((cell) => cell.textContent.split(" ").length > 12));
+  for (const cell of cells) cell.dataset.head = table.rows[0].cells[cell.cellIndex].textContent;
+}
+
 // A table, a formula or code that is wider than the page says so.
 const watcher = new ResizeObserver((entries) => {
   for (const { target } of entries) {
@@ -32,3 +39,12 @@ const watcher = new ResizeObserver((entries) => {
   }
 });
 for (const block of document.querySelectorAll("main :is(.wide, .output_html, pre)")) watcher.observe(block);
+
+// The switch that hides the code holds from page to page.
+const noCode = document.getElementById("no-code");
+if (noCode) {
+  const hide = () => document.body.classList.toggle("no-code", noCode.checked);
+  noCode.onchange = () => (localStorage.shutboxNoCode = hide());
+  noCode.checked = localStorage.shutboxNoCode === "true";
+  hide();
+}
