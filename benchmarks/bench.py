@@ -50,16 +50,11 @@ class Case(NamedTuple):
     known: float | None = None  # the answer, where there is no baseline to give it
     within: float = 1e-10  # how closely, relatively, the answers must agree
     repeats: int = 7
-    games: int = 0
-    baseline_games: int = 0
     before: Callable = lambda: None  # not timed
 
 
-def simulation(games, **more):
-    def ours():
-        return simulate(Rules(12), "optimal", games, seed=1).win_probability
-
-    return Case(ours, games=games, **more)
+def simulation(games, strategy="optimal", **more):
+    return Case(lambda: simulate(Rules(12), strategy, games, seed=1).win_probability, **more)
 
 
 def keep_low(board, moves):
@@ -99,7 +94,7 @@ def long_log():
     return folder
 
 
-TWELVE, OWN = 0.00474990930608, 0.00426990687169
+TWELVE, OWN, RANDOM = 0.00474990930608, 0.00426990687169, 0.000268889893262
 RACERS = ["quickest", "optimal", "highest", "fewest", "most", "survival", "random", keep_low]
 CASES = {
     "solve": Case(lambda: solve(Rules(12)).value, lambda: plain_solve(12), repeats=31),
@@ -108,13 +103,16 @@ CASES = {
     ),
     "solve_120_tiles": Case(lambda: solve(Rules(120)).value, known=0.0, repeats=31),
     "simulate": simulation(
-        10**7, baseline=lambda: plain_simulate(12, 500_000), baseline_games=500_000, within=0.08
+        10**6, baseline=lambda: plain_simulate(12, 10**6), within=0.08, repeats=3
     ),
-    "simulate_1e8": simulation(10**8, known=TWELVE, within=0.006, repeats=3),
-    "simulate_1e9": simulation(10**9, known=TWELVE, within=0.002, repeats=1),
-    "own_simulate": Case(
-        lambda: simulate(Rules(12), keep_low, 10**6, seed=1).win_probability, known=OWN, within=0.06
+    "simulate_1e9": simulation(10**9, known=TWELVE, within=0.002),
+    "simulate_random": simulation(10**9, "random", known=RANDOM, within=0.01),
+    "simulate_the_300": Case(
+        lambda: simulate(Rules.preset("the_300"), "highest", 10**5, seed=1).mean_score,
+        known=146.1,  # from samples of a million games, since the exact mean takes minutes
+        within=0.005,
     ),
+    "own_simulate": simulation(10**6, keep_low, known=OWN, within=0.06),
     "own_evaluate": Case(lambda: evaluate(Rules(12), keep_low).win_probability, known=OWN),
     "out_at_100": Case(
         lambda: sum(series(Rules(), [*STRATEGIES, "highest"], out_at=100).shares), known=1.0
@@ -198,12 +196,11 @@ def measure(name):
         peak, expected = peak or peak_megabytes(), case.known
         if case.baseline:
             seconds, expected = timed(case.baseline)
-            theirs.append(seconds * (case.games / case.baseline_games if case.games else 1))
+            theirs.append(seconds)
         if abs(answer - expected) > case.within * abs(expected):
             sys.exit(f"{name}: shutbox gives {answer}, but the baseline gives {expected}")
     median = statistics.median(ours)
-    rate = f" ({case.games / median / 1e6:.0f} million games/s)" if case.games else ""
-    cells = [name, duration(median) + rate, "", "", f"{peak:.0f} MB", f"{float(answer):.10g}", ""]
+    cells = [name, duration(median), "", "", f"{peak:.0f} MB", f"{float(answer):.10g}", ""]
     if theirs:
         ratio = statistics.median(b / a for a, b in zip(ours, theirs, strict=True))
         cells[2:4] = duration(statistics.median(theirs)), f"{ratio:.0f}×"

@@ -7,9 +7,10 @@ import pandas as pd
 
 from ..game.rules import Rules
 from ..game.table import NO_MOVE, Table
-from ..solvers.simulation import next_boards
+from ..solvers.policy import Policy
 from ..solvers.strategies import Strategy, as_policy
 from ..support.checks import Seed, generator
+from ..support.results import Array
 from .caching import best_play
 
 
@@ -23,13 +24,26 @@ def simulated_turns(rules: Rules, strategy: Strategy, count: int, seed: Seed) ->
         rolled = rules.dice.roll(len(playing), rng).tolist()
         throws = [tuple(faces[:thrown]) for faces, thrown in zip(rolled, counts, strict=True)]
         offers = np.array([policy.table.offer_of[tuple(sorted(throw))] for throw in throws])
-        after = next_boards(policy, boards, offers, rng)
+        after = _next_boards(policy, boards, offers, rng)
         moves = map(table.move, np.where(after == NO_MOVE, 0, boards ^ after).tolist())
         turns += list(zip(playing.tolist(), table.boards(boards), throws, moves, strict=True))
         going = (after != NO_MOVE) & ~table.won(after)
         playing, boards = playing[going], after[going]
     frame = pd.DataFrame(turns, columns=["game", "board", "throw", "move"])
     return frame.sort_values("game", kind="stable", ignore_index=True)
+
+
+def _next_boards(policy: Policy, boards: Array, offers: Array, rng: np.random.Generator) -> Array:
+    """The board that the policy leaves from each board, given its offer; or NO_MOVE."""
+    after = np.empty_like(boards)
+    for offer in np.flatnonzero(np.bincount(offers)).tolist():
+        these = np.flatnonzero(offers == offer)
+        options = policy.options(boards[these], offer)
+        pick: Array | int = 0
+        if policy.random:
+            pick = (rng.random(options.shape) + (options != NO_MOVE)).argmax(axis=0)
+        after[these] = options[pick, np.arange(len(these))]
+    return after
 
 
 def simulated_log(

@@ -14,6 +14,7 @@ from ..support.results import Array
 from .tiles import Board, Move, in_order
 
 CHUNK = 2**13  # boards handled at once, so that the work stays in the cache
+SCAN = 2**18  # boards looked through at once, so that a list of them stays small
 
 
 class Boards:
@@ -80,9 +81,12 @@ class Boards:
 
     def descend(self, reached: Array) -> Iterator[Array]:
         """The reached boards in chunks, fullest first. The caller marks new ones as it goes."""
-        counts = np.bitwise_count(np.arange(self.size, dtype=np.uint32))
         for count in range(len(self.tiles), -1, -1):
-            layer = np.flatnonzero(reached[: self.size] & (counts == count))
+            found = []
+            for first in range(0, self.size, SCAN):
+                some = first + np.flatnonzero(reached[first : min(first + SCAN, self.size)])
+                found.append(some[np.bitwise_count(some) == count])
+            layer = np.concatenate(found)
             for first in range(0, len(layer), CHUNK):
                 yield layer[first : first + CHUNK]
 

@@ -1,6 +1,5 @@
-"""Games played with random dice, in batches, so that memory does not grow with their number."""
+"""Games played with random dice. All those on one board are played at once, as a count."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,9 +15,6 @@ from ..support.progress import progress
 from ..support.results import Array, Estimate, Pairs, by_score, distribution
 from .policy import Policy
 from .strategies import Strategy, as_policy
-
-BATCH = 2**15
-LOOKUP_CELLS = 2**22  # the largest table of next boards that is worth building
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,94 +59,49 @@ def simulate(
 
 
 def final_boards(policy: Policy, games: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The boards on which the games ended, and how many ended on each."""
-    table = policy.table
-    cells = table.board_count * table.denominator
-    worth_a_table = not policy.random and cells <= min(LOOKUP_CELLS, 10 * games)
-    play = (worth_a_table and _by_lookup(policy, rng)) or _by_asking(policy, rng)
-    counts = np.zeros(table.size, dtype=np.int64)
-    for first in progress("Playing", range(0, games, BATCH)):
-        np.add.at(counts, play(min(BATCH, games - first)), 1)
-    boards = np.flatnonzero(counts)
-    return boards, counts[boards]
+    """The boards on which the games ended, and how many ended on each.
 
-
-def next_boards(policy: Policy, boards: Array, offers: Array, rng: np.random.Generator) -> Array:
-    """The board that the policy leaves from each board, given its offer; or NO_MOVE."""
-    after = np.empty_like(boards)
-    for offer in np.flatnonzero(np.bincount(offers)).tolist():
-        these = np.flatnonzero(offers == offer)
-        options = policy.options(boards[these], offer)
-        pick: Array | int = 0
-        if policy.random:
-            pick = (rng.random(options.shape) + (options != NO_MOVE)).argmax(axis=0)
-        after[these] = options[pick, np.arange(len(these))]
-    return after
-
-
-def _by_asking(policy: Policy, rng: np.random.Generator) -> Callable[[int], Array]:
-    """Ask the policy on every turn. This serves any box, any dice and random play."""
-    table = policy.table
-    edges = (np.cumsum(table.weights, axis=1) / table.denominator).astype(float)
-
-    def play(games: int) -> Array:
-        boards, finished = np.full(games, table.start), []
-        while len(boards):
-            draws = rng.random(len(boards))
-            by_row = [np.searchsorted(row, draws, side="right") for row in edges]
-            after = next_boards(policy, boards, np.choose(policy.dice(boards), by_row), rng)
-            finished.append(boards[after == NO_MOVE])
-            boards = after[after != NO_MOVE]
-        return np.concatenate(finished)
-
-    return play
-
-
-def _by_lookup(policy: Policy, rng: np.random.Generator) -> Callable[[int], Array] | None:
-    """Look each turn up in a table with a column for each equally likely throw; None if the policy
-    turns out to pick by lot.
-
-    A finished game moves to a twin of its board that no throw leaves, so that finished games
-    need to be taken out only now and then. Throws are cut from raw random bits, which is quick:
-    each gets an equal share of the bit patterns, and the few left over mean "throw again".
+    Go down from the full board, and pass each board's games on. Those that are stuck stay.
     """
-    table, throws = policy.table, policy.table.denominator
-    kind = np.min_scalar_type(4 * throws)
-    top = 256**kind.itemsize - 1
-    share = top // throws
-    width = top // share + 1
-    offers = np.arange(len(table.offers))
-    columns = np.array([np.repeat(offers, row.astype(int)) for row in table.weights])
-    reached = np.zeros(table.size + 1, dtype=bool)
-    reached[table.start] = True
-    met, steps = [], []
-    for chunk in table.descend(reached):
-        after = np.concatenate([policy.options(chunk, int(offer)) for offer in offers])
-        if policy.random:
-            return None
-        step = np.take_along_axis(after.T, columns[policy.dice(chunk)], axis=1)
-        reached[step] = True
-        met.append(chunk)
-        steps.append(step)
-    boards, step = np.concatenate(met), np.concatenate(steps)
-    place = np.zeros(table.size + 1, dtype=np.intp)
-    place[boards] = np.arange(len(boards))
-    stay = np.repeat(np.arange(2 * len(boards))[:, None], width, axis=1)
-    moving, twins = np.split(stay[:, :throws], 2)
-    moving[:] = np.where(step == NO_MOVE, twins, place[step])
-    lookup, first_twin = stay.ravel() * width, len(boards) * width
+    table = policy.table
+    on = np.zeros(table.size, dtype=np.min_scalar_type(games))  # the games on each board
+    reached = np.zeros(table.size, dtype=bool)
+    on[table.start], reached[table.start] = games, True
+    for boards in progress("Playing", table.descend(reached)):
+        thrown = _by_offer(policy, boards, on[boards].astype(np.int64), rng)
+        on[boards] = 0
+        for offer in np.flatnonzero(thrown.any(axis=1)).tolist():
+            live = np.flatnonzero(thrown[offer])
+            options = policy.options(boards[live], offer)
+            after, counts = _by_move(boards[live], options, thrown[offer, live], rng)
+            np.add.at(on, after, counts.astype(on.dtype))
+            reached[after] = True
+    boards = np.flatnonzero(reached)
+    boards = boards[on[boards] > 0]
+    return boards, on[boards].astype(np.int64)
 
-    def play(games: int) -> Array:
-        states, finished = np.zeros(games, dtype=np.intp), []
-        while len(states):
-            words = (3, len(states) * kind.itemsize // 8 + 1)
-            bits = rng.integers(2**64, size=words, dtype=np.uint64).view(kind)
-            for column in bits[:, : len(states)] // share:
-                states += column
-                states = lookup.take(states, mode="clip")
-            over = states >= first_twin
-            finished.append(states.compress(over))
-            states = states.compress(~over)
-        return np.asarray(boards[np.concatenate(finished) // width - len(boards)])
 
-    return play
+def _by_offer(policy: Policy, boards: Array, games: Array, rng: np.random.Generator) -> Array:
+    """How many of the games on each board (columns) throw each offer (rows)."""
+    rows = policy.dice(boards)
+    thrown = np.zeros((len(policy.table.offers), len(boards)), dtype=np.int64)
+    for row, chances in enumerate(policy.table.chances):
+        # The last offer gets whatever rounding leaves, so leave out those that cannot come.
+        offers, these = np.flatnonzero(chances), np.flatnonzero(rows == row)
+        thrown[offers[:, None], these] = rng.multinomial(
+            games[these].astype(np.int64), chances[offers]
+        ).T
+    return thrown
+
+
+def _by_move(
+    boards: Array, options: Array, games: Array, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Where the games go, by lot among each board's `options`, and how many go there."""
+    options = np.sort(options.T)  # NO_MOVE first, since the last gets whatever rounding leaves
+    options[:, -1] = np.where(options[:, -1] == NO_MOVE, boards, options[:, -1])
+    if options.shape[1] == 1:
+        return options[:, 0], games
+    legal = options != NO_MOVE
+    counts = rng.multinomial(games, legal / legal.sum(axis=1, keepdims=True))
+    return options[counts > 0], counts[counts > 0]
