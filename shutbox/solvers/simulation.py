@@ -88,9 +88,7 @@ def _by_offer(policy: Policy, boards: Array, games: Array, rng: np.random.Genera
     for row, chances in enumerate(policy.table.chances):
         # The last offer gets whatever rounding leaves, so leave out those that cannot come.
         offers, these = np.flatnonzero(chances), np.flatnonzero(rows == row)
-        thrown[offers[:, None], these] = rng.multinomial(
-            games[these].astype(np.int64), chances[offers]
-        ).T
+        thrown[offers[:, None], these] = rng.multinomial(games[these], chances[offers]).T
     return thrown
 
 
