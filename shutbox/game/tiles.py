@@ -25,3 +25,9 @@ class Back(int):
 def in_order(tiles: Iterable[int]) -> Board:
     """Tiles in rising order, a front tile before the back tile with its number."""
     return tuple(sorted(tiles, key=lambda tile: (int(tile), isinstance(tile, Back))))
+
+
+def named(tile: int, two_rows: bool) -> str:
+    """A tile inside a sentence: its number, with its row if there are two."""
+    row = "back " if isinstance(tile, Back) else "front " if two_rows else ""
+    return f"{row}{int(tile)}"

@@ -10,6 +10,7 @@ from ..analysis.handout import CheatSheet, Example, how_to_play, worked_example,
 from ..game.labels import totals_suffice
 from ..game.rules import Rules
 from ..game.table import Table
+from ..game.tiles import named
 from ..solvers.advice import Advice
 from ..support.words import counted, listed
 from .diagrams import LETTER
@@ -107,7 +108,8 @@ class _Page:
             self.y, before = self.y + 2.1, kept
             if len(kept) == 1:
                 break
-        self.text(f"One move is left, so shut the {listed(before[0])}.")
+        tiles = (named(tile, self.rules.back_row) for tile in before[0])
+        self.text(f"One move is left, so shut the {listed(tiles)}.")
 
     def openings(self, openings: pd.DataFrame) -> None:
         rows: list[Any] = openings.head(OPENINGS).to_dict("records")

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise, product
@@ -313,3 +314,10 @@ def test_a_box_that_is_too_large_to_search_says_so(monkeypatch):
         value_of(advice.rules, replace(advice, move_steps=steps), "win") for steps in SIMPLE[:3]
     ]
     assert value_of(advice.rules, advice, "win") >= max(values) - 1e-9 > min(values)
+
+
+def test_a_sheet_for_two_rows_names_the_row_in_each_sentence():
+    ax = plot.cheat_sheet(cheat_sheet(Rules(4, back_row=True)))
+    [verdict] = [text.get_text() for text in ax.texts if "One move is left" in text.get_text()]
+    assert re.search(r"shut the (front|back) \d", verdict) and not re.search(r"\db", verdict)
+    plt.close(ax.figure)

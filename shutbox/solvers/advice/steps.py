@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...game.table import Table
-from ...game.tiles import Back, Board
+from ...game.tiles import Board, named
 from ...support.results import Array
 from ...support.words import counted, dice_count
 
@@ -191,9 +191,9 @@ class Step(NamedTuple):
     def words(self, table: Table) -> str:
         words, detail = _KINDS[self.kind].words, self.detail
         if self.kind == "order":
-            return words.format(", ".join(_named(table, tile) for tile in detail))
+            return words.format(", ".join(named(tile, table.rules.back_row) for tile in detail))
         if self.kind in ("shut", "keep"):
-            return words.format(_named(table, detail))
+            return words.format(named(detail, table.rules.back_row))
         if self.kind not in ("highest", "lowest"):
             return words
         if table.rules.back_row:  # in fewer words, to leave room for a tie between the rows
@@ -222,15 +222,9 @@ class DiceStep(NamedTuple):
         if self.kind in ("few", "many"):
             detail = counted(detail, "tile is", "tiles are")
         if self.kind in ("open", "shut"):
-            detail = _named(table, detail)
+            detail = named(detail, table.rules.back_row)
         when = CONDITIONS[self.kind].words.format(detail)
         return f"{throw} one die if {when}; otherwise throw {dice_count(dice)}."
-
-
-def _named(table: Table, tile: int) -> str:
-    """A tile's number, with its row if there are two."""
-    row = "back " if isinstance(tile, Back) else "front " if table.rules.back_row else ""
-    return f"{row}{int(tile)}"
 
 
 def one_at_a_time(table: Table) -> bool:
