@@ -31,11 +31,9 @@ def test_a_plain_notebook_runs_in_this_python_whatever_kernels_are_registered(
     assert cli("run", ".", *args, "--out", "out")[0] == 0
     page = (tmp_path / "out" / "a <b> & {c}.html").read_text()
     assert f"""{sys.executable} (1000, False, '<i>"010"', 'x')""" in html.unescape(page)
-    assert (
-        "<b>" not in page
-        and "<i>" not in page
-        and 'href="a%20%3Cb%3E%20%26%20%7Bc%7D.html"' in page
-    )
+    assert "<b>" not in page and "<i>" not in page
+    index = (tmp_path / "out" / "index.html").read_text()
+    assert 'href="a%20%3Cb%3E%20%26%20%7Bc%7D.html"' in index
 
 
 def test_a_run_of_the_users_notebook_repeats_from_its_record(cli, mine, tmp_path):
