@@ -85,10 +85,12 @@ def _by_offer(policy: Policy, boards: Array, games: Array, rng: np.random.Genera
     """How many of the games on each board (columns) throw each offer (rows)."""
     rows = policy.dice(boards)
     thrown = np.zeros((len(policy.table.offers), len(boards)), dtype=np.int64)
-    for row, chances in enumerate(policy.table.chances):
+    for row, weights in enumerate(policy.table.weights):
         # The last offer gets whatever rounding leaves, so leave out those that cannot come.
-        offers, these = np.flatnonzero(chances), np.flatnonzero(rows == row)
-        thrown[offers[:, None], these] = rng.multinomial(games[these], chances[offers]).T
+        offers, these = np.flatnonzero(weights), np.flatnonzero(rows == row)
+        # A draw can turn on a chance's last bit, so each is one division of whole numbers.
+        chances = (weights[offers] / policy.table.denominator).astype(float)
+        thrown[offers[:, None], these] = rng.multinomial(games[these], chances).T
     return thrown
 
 

@@ -53,6 +53,7 @@ def test_a_result_that_stays_put_says_what_it_is_for(case, tmp_path, monkeypatch
     name, change, unaffected = case
     base = BASE | ({"seats": ["sum", "most", "random", "sum"]} if name == "evenings" else {})
     base = BASE if "players" in change else base
+    base = base | {"games": 10**7} if name == "matches" else base  # so that no samples tie by luck
     before, after = recorded(name, **base), recorded(name, **base | change)
     same = [n for n in after if n in before and before[n][0] == after[n][0]]
     assert len(same) < len(after)
