@@ -67,7 +67,7 @@ WORDS = {
     ("winnability", "hopeless"): "**0% of games are winnable**",
     ("strategies", "hopeless"): "No single change",
     ("house_rules", "hopeless"): "no payout is fair",
-    ("house_rules", "three tiles"): "once in 211 games, and with a third die once in 10.**",
+    ("house_rules", "three tiles"): "once in 211 with twelve.** A third die makes",
     ("house_rules", "own rule"): "move rule pairs_only raised",
     ("evenings", "sure win"): "can never end",
     ("other_games", "own rule"): "any number of the dice.* This is left out",
