@@ -23,6 +23,7 @@ MEANINGS = {
     "5a94c96": {"seats": ("highest", "random"), "ending": "out_at", "out_at": 45},
     "e1a7b8b": {"head_starts": (0, 4), "ending": "first_to", "first_to": 40},
     "8a3c174": {"seats": ("sum", "random"), "ending": "stop_at", "stop_at": 30},
+    "d468de3": {"seats": ("win", "highest"), "ending": "rounds", "rounds": 3},
 }
 SAME = ("first_seat", "seat_1", "mean_rounds", "throws", "luck", "skill")
 
@@ -78,3 +79,20 @@ def test_a_log_that_the_game_wrote_opens_and_takes_more(release, tmp_path):
     Logbook(path, Rules(), "Max").add([((3, 4), (2, 5))])
     assert read_log(path)["shut"].tolist() == [(3, 4), (1, 2, 9), (), (2, 5)]
     assert path.read_text("utf-8").splitlines()[-1].startswith("Max,1,3,4,2+5,")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["d468de3"], indirect=True)
+def test_copies_of_the_released_notebooks_run_and_agree_with_todays(release, cli, tmp_path):
+    given = ["-p", "tiles", 7, "-p", "cards", 8, "-p", "flip_dice", "2d4", "-p", "games", 300]
+    given += ["-p", "wanted_chance", 0.2, "-p", "formats", "svg"]
+    assert cli("run", "./notebooks", *given, "--out", "then")[0] == 0
+    assert cli("run", *given, "--out", "now")[0] == 0
+    for notebook in catalogue.built_in():
+        then, now = (contents_of(tmp_path / run, notebook.name) for run in ("then", "now"))
+        assert then["results"] and then["parameters"] == now["parameters"]
+        assert {name: now["results"][name] for name in then["results"]} == pytest.approx(
+            then["results"]
+        )
+        for kind in "figures", "tables", "words":
+            assert then[kind].keys() <= now[kind].keys()
