@@ -22,8 +22,9 @@ from .parameters.terms import in_use, rules_of, terms_of
 from .parameters.values import READERS, RULE_FIELDS, Values, key, read, shown, slug
 from .report.outputs import reported
 from .run import catalogue
-from .run.plan import Plan
+from .run.plan import Plan, edited
 from .support.checks import nearest, quote
+from .support.files import numbered
 
 COMMANDS = {
     "run": "run the notebooks, with your own parameters",
@@ -89,6 +90,9 @@ def _chosen(args: argparse.Namespace) -> tuple[list[Notebook], Values, Values]:
     """The notebooks, and both kinds of parameter. Part of a file's run needs part of its values."""
     typed, recorded, named = _typed(args)
     notebooks = catalogue.find(args.notebooks or named)
+    if recorded:  # by name, a record means the usual notebook, whatever is saved in it since
+        saved = [name for nb in notebooks if nb.name in named for name in edited(nb)]
+        recorded = dict.fromkeys(saved) | recorded
     used = {key(name) for notebook in notebooks for name in notebook.defaults}
     spare = READERS.keys() - used - {key(name) for name, _ in args.p} if named else ()
     typed = {name: value for name, value in typed.items() if key(name) not in spare}
@@ -98,10 +102,11 @@ def _chosen(args: argparse.Namespace) -> tuple[list[Notebook], Values, Values]:
 def _run(args: argparse.Namespace) -> int:
     notebooks, typed, recorded = _chosen(args)
     values = catalogue.assign(notebooks, records.under(typed, recorded, _warn) | typed)
-    from .run import kernels, runner
+    from .run import kernels, neighbours, runner
 
     plan = Plan(notebooks, values)
-    out = args.out or Path("runs", slug(plan.named))
+    folders = numbered(Path("runs", slug(plan.named)))
+    out = args.out or next(folder for folder in folders if neighbours.fits(plan, folder))
     for notebook in notebooks:
         unloaded = "weights" in notebook.defaults and "weights" not in values[notebook.name]
         if unloaded and plan.changed.get("weights"):
@@ -136,7 +141,7 @@ def _sweep(args: argparse.Namespace) -> int:
     held = {name: value for name, value in plan.named.items() if name not in (*names, "ending")}
     name = "-".join(names) + (f"_{slug(held)}" if held else "")
     name = slug({"sweep": name}, longest=48)  # its runs lie inside, and Windows allows a path 260
-    out = args.out or Path("runs", name)
+    out = args.out or sweep.free_folder(Path("runs", name), points)
     results = [key(name) for text in args.results for name in text.split(",") if name]
     table, fault = sweep.sweep(points, out, results)
     if len(table):

@@ -14,7 +14,7 @@ import pandas as pd
 from shutbox import Back, Dice, Rules
 from shutbox.cli import main
 
-pytest_plugins = ["browser"]
+pytest_plugins = ["browser", "kernels"]
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "shutbox"]
 

@@ -1,7 +1,7 @@
 """From what was typed, in a cell, a flag or a file, to the terms that a notebook works with.
 
-notebooks    what a notebook's file declares: its parameters, their defaults and their comments
-kernel       what they are in a running notebook, for which `history` finds their cell
+notebooks    the usual values; and what a notebook's file declares, with defaults and comments
+kernel       what they are in a running notebook, where `history` tells one pass from the next
 files        a YAML or JSON file of them; `records` has what is special about a run's own
 values       one value of a parameter of shutbox's, as people type it
 own_values   one value of a parameter of the user's, in the shape of its default

@@ -1,6 +1,7 @@
 """The parameters of a notebook that is running, where cells may fail or run in any order."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -8,10 +9,8 @@ from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 
-from ..support.limits import Refused
-from . import history
-from .notebooks import Code, Notebook, assignments, built_in_defaults, load
-from .terms import FALLBACKS
+from .history import Passes
+from .notebooks import BUILT_IN, Notebook, bound, load, until_set_up, usual
 from .values import ENDINGS, READERS, Values, is_readable, plain, read
 
 _MAY_BE_UNSET = {"players", "dpi", "ending", *ENDINGS}  # though they have a fallback
@@ -23,32 +22,30 @@ def run_folder() -> Path | None:
     return Path(shell.config.Shutbox.out) if shell and "out" in shell.config.Shutbox else None
 
 
-def file_for(name: str) -> Path | None:
-    """The file of this kernel's notebook, if a run or Jupyter says which it is.
-
-    Jupyter goes on giving the old path of a notebook that is renamed. And a kernel that another
-    notebook starts inherits that notebook's path, so the file must be one that names this report.
-    """
-    if (shell := get_ipython()) and run_folder():
-        return Path(shell.config.Shutbox.notebook)
+def session_file() -> Path | None:
+    """The file that Jupyter gives for this kernel, if there is such a file. It goes on giving the
+    old path of one that is renamed, and a kernel that another notebook starts inherits its path."""
     path = Path(os.environ.get("JPY_SESSION_NAME", ""))
     path = path if path.is_absolute() else Path(path.name).absolute()
-    known = shell and path.suffix == ".ipynb"
-    return path if known and (not path.exists() or names_report(path, name)) else None
+    return path if get_ipython() and path.suffix == ".ipynb" and path.is_file() else None
 
 
-def _loaded(path: Path | None) -> Notebook | None:
+def saving_as(name: str, path: Path | None) -> Notebook | None:
+    """The notebook in this file, if it makes a report with this name."""
     with suppress(ValueError):
-        return load(path) if path else None
+        if path and until_set_up((notebook := load(path)).code, name) != list(notebook.code):
+            return notebook
     return None
 
 
-def names_report(path: Path, name: str) -> bool:
-    return bool((notebook := _loaded(path)) and notebook.names_report(name))
+def history() -> list[str]:
+    """The cells that this kernel has run, up to the one that is running."""
+    shell: Any = get_ipython()
+    return list(shell.history_manager.input_hist_raw) if shell else [""]
 
 
 class Parameters(NamedTuple):
-    """Those of shutbox, read; the user's own, as they are; and the defaults of both."""
+    """Those of shutbox, read; the user's own, as they are; and those as their cell has them."""
 
     ours: Values
     own: Values
@@ -67,49 +64,53 @@ def is_plain(value: object) -> bool:
     return value is None or isinstance(value, str | int | float)
 
 
-def read_parameters(name: str, cell: Mapping[str, Any]) -> Parameters:
-    """The variables that a notebook's parameters cell assigns."""
-    defaults, built_in = _declared(name, cell), built_in_defaults(name)
-    _check_cell_before(list(defaults))
-    given = {n: cell[n] for n in defaults if n in cell}
-    names = [n for n in READERS if n in given and (n in built_in or is_readable(n, given[n]))]
-    ours = {n: read(n, given[n]) for n in names}
+_passes = Passes()  # of this kernel
+
+
+def read_parameters(name: str, variables: Mapping[str, Any]) -> Parameters:
+    """The variables with our names that are set above the set-up, and the user's own parameters.
+    A script has no cells, and so none of the latter."""
+    global _passes
+    shell, built_in, defaults = get_ipython(), BUILT_IN.get(name, {}), Values()
+    found = {n: variables[n] for n in READERS if n in variables and is_readable(n, variables[n])}
+    names = set(() if built_in else found)
+    if shell and variables is shell.user_ns:
+        if "_shutbox" not in variables:  # a new kernel, or one that Quarto or %reset has emptied
+            _passes = Passes(_passes.saved_at if _passes.saved_at < len(history()) else 0)
+            shell.push({"_shutbox": True}, interactive=False)
+        *before, cell = history()
+        file = saving_as(name, session_file())
+        file = load(Path(shell.config.Shutbox.notebook)) if run_folder() else file
+        if inner := saving_as(name, _being_run()):
+            cell, file = "\n".join([cell, *until_set_up(inner.code, name)]), inner
+        top = until_set_up(code := file.code if file else (), name)
+        names = _passes.set_up([*before, *until_set_up([cell], name)], found, top, code[len(top) :])
+        _check_cell_before(bound(*_passes.above[:-1]))
+        defaults = _passes.declared(file.parameter_cells if file else None)
+    ours = {n: read(n, variables[n]) for n in variables if n in names or n in built_in}
     for n in ours.keys() - _MAY_BE_UNSET:  # games = None means this notebook's own number
-        if ours[n] is None and FALLBACKS.get(n) is not None:
-            written = None if isinstance(defaults[n], Code) else read(n, defaults[n])
-            ours[n] = built_in.get(n) if written is None else written
-    return Parameters(ours, {n: value for n, value in given.items() if n not in ours}, defaults)
+        if ours[n] is None and (value := usual(name, ours).get(n)) is not None:
+            written = None if built_in else defaults.get(n)
+            ours[n] = read(n, written) if type(written) in (int, bool, str) else value
+    own = {n: variables[n] for n in defaults if n in variables and n not in ours}
+    return Parameters(ours, own, defaults)
 
 
-_first_passes: dict[int, tuple[list[str], Values]] = {}  # what each shell's first set-up found
+def note_saving(variables: Mapping[str, Any], ours: Values) -> None:
+    """Keep what the cells below the set-up have done out of the next pass."""
+    if "_shutbox" in variables:
+        left = READERS.keys() & variables.keys() - ours.keys()
+        _passes.saving(history(), {name: variables[name] for name in left})
 
 
-def _declared(name: str, cell: Mapping[str, Any]) -> Values:
-    """A script has no parameters cell, nor has a notebook that sets its values beside its set-up.
-    There, the parameters are the variables that have our names."""
-    shell, file = get_ipython(), _loaded(file_for(name))
-    built_in = built_in_defaults(name)
-    names = built_in or [n for n in READERS if n in cell and is_readable(n, cell[n])]
-    by_name = dict.fromkeys(names)
-    if not shell or cell is not shell.user_ns:
-        return by_name
-    if file and file.parameter_cells and run_folder():
-        return file.defaults
-    before = cell["_ih"][:-1]  # IPython's list of the cells that have run
-    models, by_name = _first_passes.setdefault(id(shell), (history.first_pass(before), by_name))
-    if file and file.parameter_cells:
-        return history.declared(file.parameter_cells, before)
-    found = history.declared(models, before)
-    return found if found.keys() & READERS.keys() else by_name | found
+def _being_run() -> Path | None:
+    """The notebook that this cell gives to %run, whose own cells are in no history."""
+    found = re.search(r"""(?m)^%run +["']?(.+\.ipynb)""", history()[-1])
+    return Path(found[1]) if found else None
 
 
-def _check_cell_before(names: list[str]) -> None:
+def _check_cell_before(names: set[str]) -> None:
     """Run All can go on past a parameters cell that failed, which leaves the earlier values."""
     last = getattr(get_ipython(), "last_execution_result", None)
-    if last and not last.success and last.info:
-        try:
-            assigned = assignments(last.info.raw_cell)[0].keys() & names
-        except SyntaxError:
-            assigned = set(names)
-        if assigned:
-            raise Refused("The cell before this one failed, so the parameters may be stale.")
+    if last and (last.error_before_exec or (last.error_in_exec and bound(history()[-2]) & names)):
+        raise ValueError("The cell before this one failed, so the parameters may be stale.")

@@ -4,30 +4,39 @@ import ast
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from symtable import symtable
 from typing import Any
 
 from .own_values import like
-from .values import Values, is_readable, read
+from .terms import FALLBACKS
+from .values import ENDINGS, FORMATS, RULE_FIELDS, Values, is_readable, read
 
 # A wheel carries the notebooks inside the package, and a checkout beside it.
 _INSIDE, _BESIDE = (folder / "notebooks" for folder in Path(__file__).resolve().parents[1:3])
 HOME = _INSIDE if _INSIDE.is_dir() else _BESIDE
-BUILT_IN = (
-    "01_dice",
-    "02_winnability",
-    "03_strategies",
-    "04_flip_game",
-    "05_house_rules",
-    "06_matches",
-    "07_evenings",
-    "08_your_games",
-    "09_other_games",
-)
+_BOX: Values = dict.fromkeys([*RULE_FIELDS, "weights"]) | {"preset": "pub"}
+_LOOK: Values = {"style": "notebook", "formats": list(FORMATS), "dpi": None}
+_SAMPLED = _LOOK | {"games": 100_000, "seed": 1}
+_MATCH = {"players": None, "scoring": "sum"}
+_EVENING = dict.fromkeys(["seats", "ending", "head_starts", *ENDINGS])
+_DESIGN = {"wanted_chance": None, "player": "optimal", "big_boxes": False}
+# The parameters of each built-in notebook and their usual values, whatever its file now holds
+BUILT_IN: dict[str, Values] = {
+    "01_dice": _BOX | _SAMPLED | {"games": 10_000},
+    "02_winnability": _BOX | _SAMPLED | {"games": 10_000},
+    "03_strategies": _BOX | _SAMPLED | {"objective": "win", "sentences": 3},
+    "04_flip_game": _SAMPLED | {"cards": 12, "flip_dice": "2d6", "weights": None, "exact": False},
+    "05_house_rules": _BOX | _SAMPLED | _DESIGN,
+    "06_matches": _BOX | _SAMPLED | _MATCH | {"shut_wins": True, "shut_pays": 1},
+    "07_evenings": _BOX | _LOOK | _MATCH | _EVENING,
+    "08_your_games": _BOX | _SAMPLED | {"games": 200} | dict.fromkeys(["log", "columns", "sheet"]),
+    "09_other_games": _BOX | _LOOK | {"players": None, "seats": None},
+}
 REPORT = "shutbox_report"  # in an output's metadata: the name of a report that was made
 REPORTS = "shutbox_reports"  # in an executed notebook's: all of those names
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
@@ -55,14 +64,8 @@ class Notebook:
         return self.reports[-1]
 
     @property
-    def cells(self) -> int:
-        return len(self.code)
-
-    def names_report(self, name: str) -> bool:
-        """Whether its code has a call that starts with this name, as `Report(name, ...)` does."""
-        calls = (node for cell in self.code for node in _nodes(cell) if isinstance(node, ast.Call))
-        firsts = (first for call in calls for first in [*call.args, *call.keywords][:1])
-        return any(getattr(node, "value", None) == name for f in firsts for node in ast.walk(f))
+    def above(self) -> list[str]:
+        return until_set_up(self.code)
 
     @property
     def name(self) -> str:
@@ -74,7 +77,7 @@ class Notebook:
 
     def is_ours(self, name: str, value: object) -> bool:
         """Whether this parameter is shutbox's, and not one of the user's with the same name."""
-        if name in built_in_defaults(self.name):
+        if name in BUILT_IN.get(self.name, ()):
             return True
         if name == "log" and value is not None:  # which may as well be a file to write to
             path = Path(str(value)).expanduser()
@@ -103,11 +106,10 @@ class Notebook:
         return {name: self.read(name, value) for name, value in values if self.is_ours(name, value)}
 
 
-@cache
-def built_in_defaults(name: str) -> Values:
-    """The parameters of the built-in notebook with this name, if there is one."""
-    written = load(HOME / f"{name}.ipynb").defaults if name in BUILT_IN else {}
-    return {parameter: read(parameter, value) for parameter, value in written.items()}
+def usual(name: str, parameters: Collection[str]) -> Values:
+    """A built-in notebook's usual values. A copy under another name is known by its parameters."""
+    models = [values for values in BUILT_IN.values() if values.keys() <= set(parameters)]
+    return FALLBACKS | (BUILT_IN.get(name) or max(models, key=len, default={}))
 
 
 def load(path: Path) -> Notebook:
@@ -146,16 +148,45 @@ def _parsed(source: str) -> ast.Module:
     return ast.parse(re.sub(r"(?m)^([ \t]*)(\w+ *= *)?[%!](?!\s).*", r"\1pass", source))
 
 
-def _nodes(source: str) -> list[ast.AST]:
+def _statements(source: str) -> list[ast.stmt]:
     with suppress(SyntaxError):
-        return list(ast.walk(_parsed(source)))
+        return _parsed(source).body
     return []
+
+
+def until_set_up(cells: Sequence[str], name: str = "") -> list[str]:
+    """The code, cell by cell, before the `Report` with this name is made, or else the first."""
+    for n, cell in enumerate(cells):
+        for statement in _statements(cell):
+            for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+                made = ast.unparse(call.func).rpartition(".")[2] in ("Report", "begin")
+                if made and (not name or name in [getattr(a, "value", 0) for a in ast.walk(call)]):
+                    return [*cells[:n], "\n".join(cell.splitlines()[: statement.lineno - 1])]
+    return list(cells)
+
+
+def bound(*cells: str) -> set[str]:
+    """Every variable that these cells set, in a loop too."""
+    return set().union(*map(_bound, cells))
+
+
+@cache
+def _bound(cell: str) -> set[str]:
+    with suppress(SyntaxError):
+        names = symtable(ast.unparse(_parsed(cell)), "", "exec").get_symbols()
+        return {name.get_name() for name in names if name.is_assigned()}
+    return set()
+
+
+def assigned(cell: str) -> Values:
+    return assignments(cell)[0] if _statements(cell) else {}
 
 
 def _imports_us(source: str) -> bool:
     return any(
         (getattr(node, "module", None) or each.name).partition(".")[0] == "shutbox"
-        for node in _nodes(source)
+        for statement in _statements(source)
+        for node in ast.walk(statement)
         if isinstance(node, ast.Import | ast.ImportFrom)
         for each in node.names
     )

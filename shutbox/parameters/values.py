@@ -8,6 +8,7 @@ from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from inspect import ismodule
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,8 @@ def read_flag(name: str, value: object) -> bool:
 
 
 def _word(choices: Iterable[str], name: str, value: object) -> str:
+    if callable(value):
+        raise ValueError(f"In a notebook, {name} takes {', '.join(choices)}, and no function.")
     word = key(value)
     if name == "one_die" and word in ("none", "no", "false", "off", "yes", "true", "on"):
         raise ValueError(
@@ -264,7 +267,10 @@ def is_readable(name: str, value: object) -> bool:
     """Whether a parameter in a user's notebook is shutbox's, and not just called the same.
 
     `rounds = 3` is ours, but `rounds = 0.5` must mean something else, since we cannot read it.
+    So must the `seed` and the `style` that are imported from random and from matplotlib.
     """
+    if ismodule(value) or (callable(value) and name not in ("move", "one_die", "player")):
+        return False
     try:
         if name in COMMON:
             read(name, value)

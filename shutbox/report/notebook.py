@@ -22,7 +22,7 @@ from ..game.rules import Rules
 from ..parameters import kernel
 from ..parameters.notebooks import REPORT, Code
 from ..parameters.terms import Terms, in_use, is_box, is_flip, terms_of
-from ..parameters.values import EXPORT, FORMAT, plain, read, slug
+from ..parameters.values import EXPORT, FORMAT, Values, plain, read, slug
 from ..plot.style import look
 from ..support import limits
 from ..support.checks import quote
@@ -80,7 +80,10 @@ class Report:
             self.parameters = in_use(values, self.terms)
             self.parameters |= {"dpi": self._export.dpi} if "dpi" in values else {}
             plt.style.use(["default", look(self._export.style)])
-            self.folder = self._run or session.interactive_folder(name, self._given, self.rules)
+        with self.setting_up("Save the notebook"):
+            self.folder = self._run or session.interactive_folder(
+                name, self._given, self.rules, self._recorded()
+            )
         if self._run:  # for the run to find its files by
             display({}, metadata={REPORT: self.name}, raw=True)
         self._changed = session.changed(name, values) | {
@@ -91,7 +94,7 @@ class Report:
         self._clauses = self.rules.clauses() if is_box(values) else []
         if is_flip(values):
             self._clauses = [counted(self.terms.cards, "card"), str(self.terms.flip_dice)]
-        self.setting = "; ".join(self._clauses)
+        self.setting, self._own_rules = "; ".join(self._clauses), session.own_rules(self.rules)
         # An earlier pass had the same parameters, so what it saved stays on record.
         earlier = contents_of(self.folder, self.name)
         self._results: dict[str, float] = earlier.get("results", {})
@@ -259,6 +262,7 @@ class Report:
         saved = self._caption(whole, rules)
         self._parts["figures"][name] = {"title": title, "caption": saved, "formats": formats}
         self._parts["figures"][name]["short"] = whole if rules is True else saved
+        self._write_records()
         if shown:
             data = {"image/png": base64.b64encode(on_page["png"]).decode(), "text/plain": title}
             display(data, metadata={"image/png": {"width": 700, "alt": saved}}, raw=True)
@@ -305,6 +309,7 @@ class Report:
         for suffix, text in table.files(saved, labels, unprinted).items():
             self._save("data", f"{_file_name(name)}.{suffix}", text)
         self._parts["tables"][name] = {"caption": saved, "about": caption, "label": labels[0]}
+        self._write_records()
         if len(frame) > rows:
             caption += f" These are the first {rows} of the {len(frame):,} rows in {name}.csv."
         if rows:
@@ -315,23 +320,18 @@ class Report:
         """Save text among the data as NAME.txt, and link to it."""
         file = f"{_file_name(name)}.txt"
         self._save("data", file, text)
+        self._write_records()
         path = Path("" if self._run else self.folder, "data", self.name, file)
         say(f"<small>Saved as [{markdown(file)}](<{path.as_posix()}>).</small>")
 
     def finish(self) -> None:
         """Write results.json, the captions and the macros, and say which versions were used."""
-        values = {name: plain(value) for name, value in self.parameters.items()}
-        for name, value in self.parameters.items():  # a run's copy of a file, by its place there
-            if self._run and isinstance(value, Path) and value.is_relative_to(self._run):
-                values[name] = plain(value.relative_to(self._run))
-        values |= self._given.recorded()
-        record = {"format": FORMAT, "parameters": values, "results": self._results}
-        self._save("data", "results.json", as_json(record))
-        contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
-        contents |= {"answer": self._answer, "lead": self._lead, "notes": list(self._notes)}
-        contents |= self._parts | session.own_rules(self.rules)
-        self._save("data", "contents.json", as_json(contents))
-        self._write_texts()
+        self._write_records()
+        texts = macro_texts({"rules": self.setting} | self._parts)
+        usual = [latex.macro(self._prefix, name) for name, _ in texts]
+        for (name, _), taken, given in zip(texts, usual, latex.kept_apart(usual), strict=True):
+            if given != taken:
+                say(f"The LaTeX macro of {markdown(name)} is `{given}`, since `{taken}` is taken.")
         used = ", ".join(f"{p} {version(p)}" for p in ("shutbox", "numpy", "pandas", "matplotlib"))
         words = f"Made with Python {platform.python_version()}, {used}."
         if not self._run:
@@ -341,10 +341,24 @@ class Report:
         say(f"<small>{words}</small>")
 
     def _save(self, kind: str, file: str, content: str | bytes) -> None:
+        kernel.note_saving(self._cell, self._given.ours)
         write(self.folder / kind / self.name / file, content)
 
-    def _write_texts(self) -> None:
-        """The captions, and the macros."""
+    def _recorded(self) -> Values:
+        """The parameters as results.json holds them."""
+        values = {name: plain(value) for name, value in self.parameters.items()}
+        for name, value in self.parameters.items():  # a run's copy of a file, by its place there
+            if self._run and isinstance(value, Path) and value.is_relative_to(self._run):
+                values[name] = plain(value.relative_to(self._run))
+        return values | self._given.recorded()
+
+    def _write_records(self) -> None:
+        """Bring results.json, contents.json, the captions and the macros up to date."""
+        record = {"format": FORMAT, "parameters": self._recorded(), "results": self._results}
+        self._save("data", "results.json", as_json(record))
+        contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
+        contents |= {"answer": self._answer, "lead": self._lead, "notes": list(self._notes)}
+        self._save("data", "contents.json", as_json(contents | self._parts | self._own_rules))
         captions = {name: figure["caption"] for name, figure in self._parts["figures"].items()}
         if captions:
             lines = [f"**{markdown(name)}**: {markdown(text)}\n" for name, text in captions.items()]
@@ -352,10 +366,6 @@ class Report:
         texts = macro_texts({"rules": self.setting} | self._parts)
         macros = latex.macros(((self._prefix, name), text) for name, text in texts)
         self._save("data", "macros.tex", macros)
-        usual = [latex.macro(self._prefix, name) for name, _ in texts]
-        for (name, _), taken, given in zip(texts, usual, latex.kept_apart(usual), strict=True):
-            if given != taken:
-                say(f"The LaTeX macro of {markdown(name)} is `{given}`, since `{taken}` is taken.")
 
     @property
     def _prefix(self) -> str:

@@ -12,19 +12,14 @@ import numpy as np
 from ..analysis.measuring import measure
 from ..game.rules import Rules
 from ..game.table import Table
-from ..parameters.kernel import Parameters, file_for, is_plain, names_report
-from ..parameters.notebooks import HOME, built_in_defaults
-from ..parameters.terms import FALLBACKS
-from ..parameters.values import (
-    RULE_FIELDS,
-    Values,
-    slug,
-)
-from ..support.files import write
+from ..parameters import kernel
+from ..parameters.notebooks import HOME, usual
+from ..parameters.values import RULE_FIELDS, Values, slug
+from ..support.files import numbered, write
 from ..support.limits import LOOKUP_BOARDS, Refused
 from ..support.results import steady
 from ..support.words import spaced
-from .outputs import ANOTHER_NAME
+from .outputs import ANOTHER_NAME, contents_of
 
 
 class NotSetUp:
@@ -40,17 +35,16 @@ class NotSetUp:
 
 
 def changed(name: str, values: Values) -> Values:
-    """Those of a notebook's values that are set, and not to its default."""
-    usual = built_in_defaults(name) or FALLBACKS
-    return {n: value for n, value in values.items() if value not in (None, usual.get(n))}
+    """Those of a notebook's values that are set, and not to what is usual."""
+    return {n: v for n, v in values.items() if v not in (None, usual(name, values).get(n))}
 
 
-def interactive_folder(name: str, parameters: Parameters, rules: Rules) -> Path:
-    """A folder whose name tells these parameters from all others.
+def interactive_folder(name: str, given: kernel.Parameters, rules: Rules, record: Values) -> Path:
+    """A folder named after these parameters, in which no other `record` of them lies.
 
     Two versions of a file or of a function have one name, so it holds their checksum too.
     """
-    values, own = parameters.ours, parameters.own
+    values, own = given.ours, given.own
     contents = list[object]()
     if rules.has_function:
         contents += [own_rules(rules).get("move_rule"), rules.one_die_answers]
@@ -62,11 +56,12 @@ def interactive_folder(name: str, parameters: Parameters, rules: Rules) -> Path:
             elif callable(item) and parameter not in RULE_FIELDS:  # a strategy, by its games' ends
                 ends = measure(rules, item, 1000, 1, lambda board: hash(board) % 10**6).scores
                 contents.append([*ends.index, *map(steady, ends)])
-    contents += [_source(value) for value in own.values() if not is_plain(value)]
+    contents += [_source(value) for value in own.values() if not kernel.is_plain(value)]
     checksum = f"_{hashlib.sha256(repr(contents).encode()).hexdigest()[:6]}" if contents else ""
     root = Path(".." if Path.cwd().resolve() == HOME else ".", "runs", "interactive")
     _claim(root, name)
-    return root / (slug(changed(name, values) | parameters.recorded()) + checksum)
+    folders = numbered(root / (slug(changed(name, values) | given.recorded()) + checksum))
+    return next(f for f in folders if contents_of(f, name).get("parameters", record) == record)
 
 
 def _source(value: Any) -> object:
@@ -80,15 +75,23 @@ def _source(value: Any) -> object:
 
 def _claim(root: Path, name: str) -> None:
     """Refuse to save under a name that another notebook has used here, and still has."""
-    if not (file := file_for(name)):
+    mark, file = root / ".shutbox" / name.casefold(), kernel.session_file()
+    if not file:
         return
-    mark, owner = root / ".shutbox" / name.casefold(), file.with_name(f"{name}.ipynb")
-    with suppress(OSError):
-        owner = root / mark.read_text("utf-8")
-    if owner.resolve() != file.resolve() and names_report(owner, name):
+    marked = [root / mark.read_text("utf-8")] if mark.exists() else []
+    rivals = [f for f in (*marked, file.with_name(f"{name}.ipynb")) if kernel.saving_as(name, f)][
+        :1
+    ]
+    if not kernel.saving_as(name, file):  # the name is not saved yet, or the file is another's
+        file = next(iter(rivals), file)
+    elif marked and not rivals:  # the owner is renamed; it is no NAME-Copy1 of this one
+        others = (f for f in file.parent.glob("*.ipynb") if not f.stem.startswith(f"{file.stem}-"))
+        rivals = [other for other in others if kernel.saving_as(name, other)]
+    if rival := next((other for other in rivals if not other.samefile(file)), None):
+        cell = kernel.history()[-1].strip().splitlines()[0]
         raise Refused(
-            f"{owner.name} and {file.name} both save their results as {name}. {ANOTHER_NAME}, "
-            "and save it."
+            f"{rival.name} and {file.name} both save their results as {name}. {ANOTHER_NAME}. "
+            f"That cell may be folded, and opens with: {cell}"
         )
     write(mark, os.path.relpath(file.resolve(), root.resolve()))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..game.dice import WeightsDoNotFit
 from ..judge.luck import examine
 from ..logs.reading import read_log
-from ..parameters.notebooks import BUILT_IN, HOME, Code, Notebook, built_in_defaults, load
+from ..parameters.notebooks import BUILT_IN, HOME, Code, Notebook, assigned, load
 from ..parameters.terms import terms_of
 from ..parameters.values import Values, key
 from ..support.checks import nearest, quote
@@ -53,11 +53,10 @@ def declared_name(notebooks: Iterable[Notebook], typed: str) -> str:
     for name in sorted(declared, key=lambda name: name != typed):
         if key(name) == key(typed):
             return name
-    if users := [notebook.name for notebook in built_in() if key(typed) in notebook.defaults]:
-        raise ValueError(
-            f"None of the chosen notebooks uses the parameter {key(typed)!r}. "
-            f"Leave it out, or run {users[0]}."
-        )
+    if users := [name for name, values in BUILT_IN.items() if key(typed) in values]:
+        kin = [name for name in declared if name == f"flip_{key(typed)}"]
+        cure = f"Did you mean {kin[0]!r}?" if kin else f"Leave it out, or run {users[0]}."
+        raise ValueError(f"None of the chosen notebooks uses the parameter {key(typed)!r}. {cure}")
     cure = nearest(typed, declared) if declared else "No cell is tagged 'parameters'."
     raise ValueError(f"Unknown parameter {quote(typed)}. {cure}")
 
@@ -88,6 +87,7 @@ def assign(notebooks: Sequence[Notebook], typed: Values) -> dict[str, Values]:
 
 def _check(notebook: Notebook, typed: Values) -> None:
     """Find a fault in the values, or in the files that they name, before a kernel starts."""
+    _check_not_set_again(notebook, typed)
     if isinstance(style := typed.get("style"), Path):
         from ..plot.style import look
 
@@ -96,5 +96,23 @@ def _check(notebook: Notebook, typed: Values) -> None:
     if any(isinstance(value, Code) for value in values.values()):
         return  # only the notebook can work that out
     rules, log = terms_of(values).rules, typed.get("log")
-    if isinstance(log, Path) and "log" in built_in_defaults(notebook.name):
+    if isinstance(log, Path) and "log" in BUILT_IN.get(notebook.name, ()):
         examine(rules, read_log(log, values.get("columns"), values.get("sheet")))
+
+
+def _check_not_set_again(notebook: Notebook, typed: Values) -> None:
+    """Typed values go below the tagged cell, so a later line that sets one would win over it."""
+    if notebook.above == list(notebook.code):  # with no set-up, any cell may use them first
+        return
+    reached = set[str]()
+    for cell, whole in zip(notebook.above, notebook.code, strict=False):
+        values = {name: value for name, value in assigned(cell).items() if name in typed}
+        if whole in notebook.parameter_cells:
+            reached |= values.keys()
+            continue
+        for name in reached & values.keys() & notebook.ours(typed).keys():
+            if not isinstance(values[name], Code):
+                raise ValueError(
+                    f"{notebook.name} sets {name} again below its parameters cell, so the value "
+                    f"that you give would not be used. Delete the line: {name} = {values[name]!r}"
+                )

@@ -93,6 +93,14 @@ class Folder:
         self.check_free(names := [path.relative_to(self.stage).as_posix() for path in files])
         return names
 
+    def check_replaceable(self) -> None:
+        """Raise now if `publish` would, by moving each file that it replaces away and back."""
+        self._staged()
+        for path in (self.path / name for name in self.written):
+            if path.is_file():
+                with ExitStack() as undo:
+                    _move(path, path.with_name(f".{path.name}.{os.getpid()}"), undo, path)
+
     def set_aside(self) -> None:
         """Let the staged files wait, so that the folder need not be held meanwhile."""
         self._staged()
@@ -126,17 +134,14 @@ class Folder:
         # The slow part comes first, so that the renames follow closely.
         edited = [n for n, path in there.items() if _checksum(path) not in (old.get(n), new.get(n))]
         asides = {name: _aside(there[name]) for name in edited}
-        try:
-            with ExitStack() as undo:
-                for place, name in enumerate(coming + going):
-                    if name in there:
-                        _move(there[name], asides.get(name, self.stage / f".{place}.old"), undo)
-                    if name in new:
-                        _move(self.stage / name, self.path / name, undo)
-                undo.pop_all()
-        except PermissionError as error:
-            cure = "it cannot be replaced. If another program has it open, close it and run again"
-            raise PermissionError(error.errno, cure, str(self.path / name)) from None
+        with ExitStack() as undo:
+            for place, name in enumerate(coming + going):
+                path = self.path / name
+                if name in there:
+                    _move(path, asides.get(name, self.stage / f".{place}.old"), undo, path)
+                if name in new:
+                    _move(self.stage / name, path, undo, path)
+            undo.pop_all()
         self._journal.replace(self._manifest)
         for name in going:
             with suppress(OSError):
@@ -147,9 +152,13 @@ class Folder:
             self.tell(f"{changed} That version is now {aside.name}.")
 
 
-def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    os.replace(source, target)
+def _move(source: Path, target: Path, undo: ExitStack, blamed: Path) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        os.replace(source, target)
+    except PermissionError as error:
+        cure = "it cannot be replaced. If another program has it open, close it and run again"
+        raise PermissionError(error.errno, cure, str(blamed)) from None
     undo.callback(os.replace, target, source)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import combinations
@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from ..logs.copies import COPY, NOTE
 from ..parameters import records
 from ..parameters.files import File, read_file
-from ..parameters.notebooks import Notebook, load
-from ..parameters.values import Values, shown
+from ..parameters.notebooks import HOME, Notebook, assigned, load
+from ..parameters.values import READERS, Values, shown
 from ..report import latex
 from ..report.outputs import ANOTHER_NAME, macro_texts, reported
 from .folder import Folder
@@ -72,18 +72,12 @@ def merge_earlier(
     An earlier notebook stays if this run agrees with it on each parameter that they share, so
     that one folder always tells of one set of rules.
     """
-    entries = {nb.name: nb.name if nb.built_in else str(nb.path) for nb in plan.notebooks}
-    parameters, kept, removed, earlier = plan.record(), [], [], File({}, [], True)
-    with suppress(ValueError):
-        earlier = read_file(folder.path / "run.json") if "run.json" in folder.written else earlier
-    for entry in earlier.notebooks:
-        path = folder.path / "notebooks" / f"{Path(entry).name.removesuffix('.ipynb')}.ipynb"
-        now = entries.get(path.stem, "")
-        if _entry(now, folder.path) == _entry(entry, folder.path) or not path.is_file():
+    entries = {nb.name: plan.entry(nb) for nb in plan.notebooks}
+    parameters, kept, removed = plan.record(), [], []
+    for entry, was in _earlier(folder):
+        [old], now = was.notebooks, entries.get(was.notebooks[0].name, "")
+        if now and _file(now) == _file(entry):
             continue
-        old = load(path)
-        its = {n: old.read(n, v) for n, v in earlier.values.items() if n in old.defaults}
-        was = Plan([old], {old.name: its}, {v: v.name for v in its.values() if isinstance(v, Path)})
         reasons = [f"{_entry(now, Path())} has the same file name"] if now else []
         reasons += [f"{nb.name} now saves as {n}" for nb in done if (n := _shared_name(nb, old))]
         if reason := next(iter(reasons), _difference(was, plan)):
@@ -92,25 +86,63 @@ def merge_earlier(
         else:
             entries[old.name], parameters = entry, was.record() | parameters
             kept.append(old)
+            for name in parameters.keys() - was.changed.keys() - plan.changed.keys():
+                if len({*was.values_of(name), *plan.values_of(name)}) > 1:  # usual for one only
+                    del parameters[name]
     notebooks = [_entry(entries[name], folder.path) for name in sorted(entries)]
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     record = {"format": records.FORMAT, "notebooks": notebooks, "parameters": parameters}
     return record | {"versions": versions}, kept, removed
 
 
+def fits(plan: Plan, path: Path) -> bool:
+    """Whether a run can go into a folder and replace no results that are for other values."""
+
+    def differs(was: Plan) -> bool:
+        [old] = was.notebooks
+        for notebook in plan.notebooks:
+            if notebook.name == old.name:
+                return _values(notebook, plan) != _values(old, was)
+        return bool(_difference(was, plan))
+
+    return not any(differs(was) for _, was in _earlier(Folder(path, print)))
+
+
+def _values(notebook: Notebook, plan: Plan) -> Values:
+    """All that a notebook is told: by its parameters cell, by other lines, and by the plan."""
+    above = [pair for cell in notebook.above for pair in assigned(cell).items()]
+    values = notebook.defaults | {name: value for name, value in above if name in READERS}
+    values |= plan.injected(notebook)
+    for name in values.keys() & notebook.defaults.keys():
+        with suppress(ValueError):
+            values[name] = notebook.read(name, values[name])
+    return {name: shown(value) for name, value in values.items() if value is not None}
+
+
+def _earlier(folder: Folder) -> Iterator[tuple[str, Plan]]:
+    """Each notebook in a folder's record, as that names it, with the plan that it was run by."""
+    record = File({}, [], True)
+    with suppress(ValueError):
+        record = read_file(folder.path / "run.json") if "run.json" in folder.written else record
+    for entry in record.notebooks:
+        if (path := folder.path / "notebooks" / _file(entry).name).is_file():
+            old = load(path)
+            its = {n: old.read(n, v) for n, v in record.values.items() if n in old.defaults}
+            files = {value: value.name for value in its.values() if isinstance(value, Path)}
+            yield entry, Plan([old], {old.name: its}, files)
+
+
 def _difference(earlier: Plan, now: Plan) -> str:
     """Words on a parameter that is set in either plan, and has not one value in all notebooks."""
     for name in earlier.changed | now.changed:
-        values = dict.fromkeys(
-            shown(plan.injected(nb).get(name, nb.default(name)))
-            for plan in (earlier, now)
-            for nb in plan.notebooks
-            if name in nb.defaults
-        )
-        if len(values) > 1:
-            before, after, *_ = values
-            return f"they were for {name} {before}, and this run has {name} {after}"
+        before, *others = dict.fromkeys([*earlier.values_of(name), *now.values_of(name)])
+        if others and earlier.values_of(name):
+            return f"they were for {name} {before}, and this run has {name} {others[0]}"
     return ""
+
+
+def _file(entry: str) -> Path:
+    return Path(entry).resolve() if entry.endswith(".ipynb") else HOME / f"{entry}.ipynb"
 
 
 def _entry(notebook: str, home: Path) -> str:

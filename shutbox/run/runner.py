@@ -53,7 +53,7 @@ class Runner:
     """Runs plans on a kernel for each core, with one progress bar for them all."""
 
     def __init__(self, plans: Sequence[Plan]):
-        cells = sum(nb.cells + bool(p.injected(nb)) for p in plans for nb in p.notebooks)
+        cells = sum(len(nb.code) + bool(p.injected(nb)) for p in plans for nb in p.notebooks)
         form = "Running {bar:30} {n}/{total} cells, {elapsed}"
         self._bar = tqdm(total=cells, disable=None, leave=False, bar_format=form)
         slots = min(_cores(), MOST_KERNELS)

@@ -19,10 +19,12 @@ from ..parameters import records
 from ..parameters.notebooks import Notebook
 from ..parameters.values import ENDINGS, FORMATS, Values
 from ..report import glossary
+from ..support.files import numbered
 from . import catalogue
 from .comparison import Point, unknown_result, write_comparison
 from .folder import Folder
 from .kernels import Failed
+from .neighbours import fits
 from .plan import Plan, kept_name
 from .runner import Ready, Runner
 
@@ -114,6 +116,12 @@ def _spread(name: str, texts: list[str]) -> list[str]:
     return [text.strip() for text in texts[0].strip("[]").split(",")]
 
 
+def free_folder(path: Path, points: list[Point]) -> Path:
+    """This folder or else PATH_2, PATH_3..., so that no results for other values are replaced."""
+    plans = {point.folder: point.plan for point in points if point.plan}.items()
+    return next(out for out in numbered(path) if all(fits(p, out / name) for name, p in plans))
+
+
 def sweep(points: list[Point], out: Path, named: list[str]) -> tuple[pd.DataFrame, str]:
     """Run the points, and publish none until all have ended. Returns as `write_comparison`."""
     plans = [(point, point.plan) for point in points if point.plan]
@@ -137,6 +145,7 @@ def sweep(points: list[Point], out: Path, named: list[str]) -> tuple[pd.DataFram
                         )
         compared = write_comparison(points, folder, named)
         with _uninterrupted():
+            folder.check_replaceable()
             for point in (point for point in points if not point.failure):
                 with _failing(point), ready[point.label].folder.claimed():
                     ready[point.label].folder.take_up()

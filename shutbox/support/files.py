@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 
@@ -30,6 +32,11 @@ def write(path: Path, content: str | bytes) -> None:
     except OSError as error:
         aside.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """This path, and then NAME_2, NAME_3 and so on."""
+    return chain([path], (path.with_name(f"{path.name}_{n}") for n in count(2)))
 
 
 def as_json(content: object) -> str:

@@ -10,6 +10,7 @@ from papermill import inspect_notebook
 
 from shutbox import Rules
 from shutbox.parameters import records
+from shutbox.parameters.notebooks import BUILT_IN
 from shutbox.parameters.terms import FALLBACKS, terms_of
 from shutbox.parameters.values import READERS, read
 from shutbox.run import catalogue, sweep
@@ -36,6 +37,7 @@ from shutbox.run import catalogue, sweep
         ("run -p cards 13", "never name card 13"),
         ("run -p tiles 6 -p Tiles 7", "twice"),
         ("run flip -p tiles 12", "None of the chosen notebooks uses"),
+        ("run flip_game -p dice 2d4", "Did you mean 'flip_dice'?"),
         ("run winability", "Did you mean 'winnability'?"),
         ("run missing.ipynb", "no notebook at"),
         ("run -f missing.yaml", "Cannot read"),
@@ -77,6 +79,7 @@ def test_every_parameter_is_read_explained_listed_and_seen_by_papermill(cli):
     listing = cli("list")[1]
     for notebook in catalogue.built_in():
         assert list(inspect_notebook(str(notebook.path))) == list(notebook.defaults)
+        assert notebook.ours({}) == BUILT_IN[notebook.name]
         for name, meaning in notebook.meanings.items():
             assert name in READERS and meaning and meaning in listing
             assert name == "games" or notebook.default(name) in (None, FALLBACKS.get(name))

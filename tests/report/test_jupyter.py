@@ -1,5 +1,6 @@
 """The notebooks in a live kernel that, like JupyterLab's Run All, goes on after an error."""
 
+import ast
 import json
 import os
 import re
@@ -9,61 +10,13 @@ import matplotlib.pyplot as plt
 import papermill
 import pytest
 from conftest import snapshot, write_notebook
-from jupyter_client import KernelManager
-from reader import Reader
 
 from shutbox import Rules, solve
+from shutbox.parameters.notebooks import BUILT_IN
 from shutbox.report.notebook import Report
 from shutbox.run import catalogue
 
 LOG = "player,game,die 1,die 2,shut\nA,1,4,5,{}\nA,1,1,1,2\nA,1,1,1,\n"
-
-
-class Lab:
-    """A notebook in a folder, with a kernel of its own."""
-
-    def __init__(self, folder, name, file=""):
-        self.folder, self.cells = folder, Reader(name).cells
-        self.manager = KernelManager()
-        self.manager.kernel_spec.argv[0] = sys.executable
-        self.manager.start_kernel(cwd=folder, env=os.environ | {"JPY_SESSION_NAME": str(file)})
-        self.client = self.manager.blocking_client()
-        self.client.start_channels()
-        self.client.wait_for_ready(120)
-
-    def run(self, *cells):
-        """Returns the errors as they are shown, and the prose."""
-        shown = []
-        for cell in cells:
-            self.client.execute_interactive(
-                cell, stop_on_error=False, timeout=300, output_hook=shown.append
-            )
-        contents = [message["content"] for message in shown]
-        errors = ["\n".join(content["traceback"]) for content in contents if "traceback" in content]
-        return errors, " ".join(c.get("data", {}).get("text/markdown", "") for c in contents)
-
-    def run_all(self, parameters, own="pass"):
-        """With a cell of one's own after the set-up."""
-        first = f"{self.cells[0]}\nformats, games = 'svg', 50\n{parameters}"
-        return self.run(first, self.cells[1], own, *self.cells[2:])
-
-    @property
-    def saved(self):
-        return snapshot(self.folder / "runs")
-
-
-@pytest.fixture
-def lab(tmp_path):
-    started = []
-
-    def start(name, file=""):
-        started.append(Lab(tmp_path, name, file))
-        return started[-1]
-
-    yield start
-    for each in started:
-        each.client.stop_channels()
-        each.manager.shutdown_kernel(now=True)
 
 
 def short(errors):
@@ -202,8 +155,110 @@ def test_a_duplicate_is_refused_and_a_renamed_notebook_carries_on(lab, tmp_path)
     assert not run_all("a.ipynb")
     errors = run_all("a-Copy1.ipynb")
     assert "a.ipynb and a-Copy1.ipynb both save their results as study" in errors[0]
-    assert len(errors) == 2 and short(errors)
+    assert len(errors) == 2 and short(errors) and "Check the parameters" not in errors[0]
+    assert f"opens with: {SET_UP.splitlines()[0]}" in errors[0]
     write_notebook(tmp_path / "a-Copy1.ipynb", "tiles = 5", cured := SET_UP.replace("study", "b"))
     assert not run_all("a-Copy1.ipynb", cured)
     (tmp_path / "a.ipynb").rename(tmp_path / "renamed.ipynb")
     assert not run_all("a.ipynb") and not run_all("renamed.ipynb")
+    assert not run_all("renamed-0f3a.ipynb")  # VS Code's name for the session, which is no file
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_copy_keeps_its_results_from_a_duplicate_of_its_own(lab, tmp_path, renamed):
+    """The copy is run before its new name is saved, or is renamed afterwards."""
+    cured = SET_UP.replace("study", "b")
+    write_notebook(tmp_path / "copy.ipynb", "tiles = 5", cured if renamed else SET_UP)
+    assert not lab("1", tmp_path / "copy.ipynb").run("tiles = 5", cured, SAVE)[0]
+    (tmp_path / "copy.ipynb").unlink()
+    name = "new" if renamed else "copy"
+    files = [
+        write_notebook(tmp_path / f"{name}{end}.ipynb", "tiles = 5", cured)
+        for end in ("-Copy1", "")
+    ]
+    refused, original = (lab("1", file).run("tiles = 5", cured, SAVE)[0] for file in files)
+    assert f"{name}.ipynb and {name}-Copy1.ipynb both" in refused[0] and not original
+
+
+def solved(kernel, *cells):
+    """Run these cells, and give the parameters of their report, or else the first error."""
+    errors, said = kernel.run(
+        *cells, "from shutbox.report.notebook import say\nsay(repr(report.parameters))"
+    )
+    return errors[0] if errors else ast.literal_eval(said[said.rindex("{") :])
+
+
+@pytest.mark.parametrize("file", ["", "study.ipynb"])
+def test_whatever_is_set_above_the_set_up_counts(lab, tmp_path, file):
+    first = "tiles = 6\ndice = '2d4'\nseed = 1"
+    write_notebook(tmp_path / "study.ipynb", first, SET_UP)
+    write_notebook(tmp_path / "inner.ipynb", "tiles = 6", SET_UP, "games = 7", SAVE)
+    kernel = lab("1", file and tmp_path / file)
+    for cells, expected in [
+        ([first, "tiles = 7\nseed = 5\nkey = 1", SET_UP], {"tiles": 7, "dice": "2d4", "seed": 5}),
+        (["seed = 3", f"tiles = 6\n{SET_UP}\ngames = 7"], {"tiles": 6, "seed": 3}),
+        (["seed = 3", "%run inner.ipynb"], {"tiles": 6, "seed": 3}),
+        (
+            ["from random import seed\nfrom matplotlib import style", "tiles = 4", SET_UP],
+            {"tiles": 4},
+        ),
+    ]:
+        kernel.run("%reset -f")
+        assert solved(kernel, *cells, SAVE) == solved(kernel, *cells) == expected
+    assert "key" not in str(recorded(tmp_path))
+
+
+def test_a_doubt_about_an_earlier_pass_is_refused_until_the_notebook_is_saved(lab, tmp_path):
+    first, scratch = "tiles = 6\nseed = 1\none_die = 'never'", "for dice in ['1d6']: pass"
+    kernel = lab("1", file := write_notebook(tmp_path / "study.ipynb", first, SET_UP, SAVE))
+    assert solved(kernel, first, SET_UP, SAVE, scratch)["one_die"] == "never"
+    assert "dice was set by a line that may or may not" in solved(kernel, first, SET_UP)
+    write_notebook(file, first, SET_UP, SAVE, scratch)
+    assert "dice" not in solved(kernel, first, SET_UP, SAVE)
+    assert solved(kernel, first, "max_tiles = 2", SET_UP, SAVE)["max_tiles"] == 2
+    assert solved(kernel, "tiles = 5", SET_UP, SAVE).keys() == {
+        "tiles",
+        "seed",
+        "one_die",
+        "max_tiles",
+    }
+    edited = "tiles = 4\nseed = 1"
+    assert "one_die was set by" in solved(kernel, edited, SET_UP)
+    write_notebook(file, edited, SET_UP, SAVE, scratch)
+    assert solved(kernel, edited, SET_UP) == {"tiles": 4, "seed": 1}
+
+
+def test_a_folder_with_another_record_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        (seven := Report("x", {"tiles": 7})).finish()
+        before = snapshot(seven.folder.rename(seven.folder.with_name("default")))
+        for _ in range(2):
+            (nine := Report("x", {"tiles": None})).finish()
+            assert nine.folder.name == "default_2"
+    assert snapshot(tmp_path / "runs/interactive/default") == before
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_copy_with_no_changes_has_none_in_its_folders_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        assert Report("my_copy", dict(BUILT_IN[name])).folder.name == "default"
+
+
+def test_a_figure_that_is_saved_again_has_its_new_title(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        report = Report("x", {"formats": "svg"})
+        report.figure("f", plt.figure(), "Old", "Exact.", shown=False), report.finish()
+        report.figure("f", plt.figure(), "New", "Exact.", shown=False)
+    for file in "figures/x/captions.md", "data/x/macros.tex":
+        assert "New. Exact." in (report.folder / file).read_text("utf-8")
+
+
+def test_a_function_as_the_objective_is_told_what_that_takes():
+    with pytest.raises(
+        ValueError, match="objective takes win, sum, count, digits, and no function"
+    ):
+        Report("03_strategies", {"objective": len})

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from conftest import ROOT, snapshot, write_notebook
+from conftest import REPORTING, ROOT, snapshot, write_notebook
 
 from shutbox.parameters import notebooks
 from shutbox.run import catalogue
@@ -78,7 +78,7 @@ def test_an_executed_notebook_does_not_keep_its_old_parameters(cli, tmp_path):
     cli("run", "-f", "C/run.json", "-p", "n", 12, "-p", "m", 1, "--out", "D")
     cli("run", "C/notebooks/own.ipynb", "--out", "E")
     assert [printed(tmp_path / out) for out in "CDE"] == ["4 2", "12 1", "12 2"]
-    assert json.loads((tmp_path / "D" / "run.json").read_bytes())["parameters"] == {"m": 1}
+    assert json.loads((tmp_path / "D" / "run.json").read_bytes())["parameters"] == {"m": 1, "n": 12}
 
 
 def test_a_notebook_runs_in_its_own_folder_and_nothing_there_is_copied(cli, tmp_path):
@@ -202,3 +202,14 @@ def test_a_remark_on_the_usual_box_stays_off_the_pages_of_another(cli, tmp_path,
     assert cli("run", "own.ipynb", *(["-p", *words] if words else []), "--out", "A")[0] == 0
     page, index = ((tmp_path / "A" / f"{n}.html").read_text("utf-8") for n in ("own", "index"))
     assert ("nine." in page) == ("nine." in index) == kept and "After" in page
+
+
+def test_a_rule_in_an_untagged_cell_counts_and_cannot_undo_what_is_typed(cli, tmp_path):
+    write_notebook(tmp_path / "own.ipynb", "tiles = 3\nmode = ''", "one_die = 'never'", REPORTING)
+    assert "tiles 1 to 3; 2d6; never one die" in cli("run", "own.ipynb")[1]
+    write_notebook(tmp_path / "own.ipynb", "tiles = 3\nmode = ''", "tiles = 4", REPORTING)
+    code, _, err = cli("run", "own.ipynb", "-p", "tiles", 2)
+    assert code == 2 and "Delete the line: tiles = 4" in err
+    before = snapshot(tmp_path / "runs/default")
+    assert str(Path("runs/default_2/index.html")) in cli("run", "own.ipynb")[1]
+    assert snapshot(tmp_path / "runs/default") == before

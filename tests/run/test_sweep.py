@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -76,3 +77,20 @@ def test_a_stopped_sweep_changes_nothing(cli, mine, tmp_path, monkeypatch):
     assert code == 130 and snapshot(tmp_path / "S") == before
     assert "tiles 2 has no result 'optmal'. Did you mean 'optimal'?" in err
     assert not list(tmp_path.rglob("waiting"))
+
+
+def test_a_sweep_whose_table_is_open_elsewhere_changes_nothing(cli, tmp_path, monkeypatch):
+    write_notebook(tmp_path / "own.ipynb", "a = 1\nb = 1")
+    sweep = ["sweep", "own.ipynb", "--over", "a", 1, 2, "--out", "S"]
+    assert cli(*sweep)[0] == 0
+    before, replace = snapshot(tmp_path / "S"), os.replace
+
+    def as_on_windows(source, target):
+        if Path("S/sweep.csv") in (source, target):
+            raise PermissionError(13, "in use")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    code, _, err = cli(*sweep, "-p", "b", 2)
+    assert code == 1 and "sweep.csv: it cannot be replaced" in err
+    assert snapshot(tmp_path / "S") == before
