@@ -16,6 +16,7 @@ from ..support.words import counted, markdown, percent
 from .pearson import ENOUGH, Fairness, fairness
 
 POOLED, TOTALS = "Dice pooled", "The totals"
+TOO_FEW, EACH_FACE = "too few throws to tell", 10  # throws, before a die is said to look fair
 
 
 def dice_of(rules: Rules, log: pd.DataFrame) -> dict[str, Fairness]:
@@ -79,8 +80,13 @@ def findings(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
     words = " ".join(
         f"{markdown(die_name(log, die))}: **{finding(test)}**." for die, test in tests.items()
     )
-    if {finding(test) for test in tests.values()} == {"no sign of bias"}:
+    found = set(map(finding, tests.values()))
+    if found == {"no sign of bias"}:
         words = "The dice show **no sign of bias**."
+    if found == {TOO_FEW}:
+        words = f"There are **{TOO_FEW}** whether the dice are fair."
+    if TOO_FEW in found:
+        words += f" {_needed(next(iter(tests.values())))}"
     if TOTALS in tests and (unsure := len(log) - sum(tests[TOTALS].weights)):
         return (
             f"{words} The log has only totals, so we cannot tell when you threw one die, and that "
@@ -101,6 +107,8 @@ def oddest(log: pd.DataFrame, tests: dict[str, Fairness]) -> str:
     """For a title: the face that is furthest off, of the die that the tests doubt most."""
     die = min(tests, key=lambda die: steady(tests[die].p_value))
     if steady(tests[die].p_value) >= 0.05:
+        if TOO_FEW in map(finding, tests.values()):
+            return "There are too few throws to tell if the dice are fair"
         if die == TOTALS:
             return "The totals look like those of fair dice"
         return "The dice look fair"
@@ -123,11 +131,21 @@ def p_values(log: pd.DataFrame, tests: dict[str, Fairness]) -> dict[str, float]:
 
 def finding(test: Fairness) -> str:
     p = steady(test.p_value)
-    return "not fair" if p < 0.001 else "suspect" if p < 0.05 else "no sign of bias"
+    if p < 0.05:
+        return "not fair" if p < 0.001 else "suspect"
+    return TOO_FEW if sum(test.weights) < EACH_FACE * len(test.weights) else "no sign of bias"
+
+
+def _needed(test: Fairness) -> str:
+    throws, each = ("throws", "total") if test.dice else ("throws of a die", "face")
+    needed = EACH_FACE * len(test.weights)
+    return f"That takes about {needed:,} {throws}, which is {EACH_FACE} for each {each}."
 
 
 def verdict(test: Fairness) -> str:
     """In Markdown: what a `test` of a die shows and what it could have missed."""
+    if finding(test) == TOO_FEW:
+        return f"**{TOO_FEW}**, with only {sum(test.weights):,}. {_needed(test)}"
     ends = test.counts.map(lambda count: Estimate(count, sum(test.weights)).interval)
     p = steady(test.p_value)
     chance = "less than 0.0001%" if p < 1e-6 else percent(p, 1)

@@ -62,3 +62,24 @@ def test_a_few_games_are_too_early_to_tell():
     words = answer(Rules(), log)
     assert "**it is too early to tell**" in words and words.count("too early to tell about") == 2
     assert "ordinary" not in words and "bad" not in words and "0.0" not in words
+
+
+@pytest.mark.parametrize(
+    ("column", "throws", "said"),
+    [
+        (
+            "die_1",
+            [6, 6],
+            "too few throws to tell** whether the dice are fair. That takes about 60",
+        ),
+        ("die_1", [1, 2, 3, 4, 5, 6] * 9 + [1, 2, 3, 4, 5], "too few throws to tell"),
+        ("die_1", [1, 2, 3, 4, 5, 6] * 10, "no sign of bias"),
+        ("die_1", [6] * 9, "not fair"),
+        ("total", [7, 5, 9], "about 110 throws"),
+    ],
+)
+def test_a_few_throws_never_call_a_die_fair(column, throws, said):
+    log = pd.DataFrame({column: throws})
+    tests = luck.examine(Rules(), log).tests
+    assert said in bias.findings(log, tests)
+    assert ("look" in bias.oddest(log, tests)) == (said == "no sign of bias")

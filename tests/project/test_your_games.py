@@ -66,7 +66,7 @@ def test_the_command_and_the_page_say_what_was_read(cli, saved, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words", "figures"),
     [
-        ("Player,Total,Shut\nA,9,2 3 4\nA,2,-\nB,7,7", "**no sign", {"costliest"}),
+        ("Player,Total,Shut\nA,9,2 3 4\nA,2,-\nB,7,7", "**too few throws", {"costliest"}),
         ("Total,Shut\n9,9\n8,8\n7,7\n3,1 2\n2,-", "too early to tell", {"costliest"}),
         ("Total\n" + "7\n" * 40 + "5\n", "**not fair**", set()),
         ("Game,Die 1,Die 2,Shut\n1,4,5,4 5\n2,4,4,8\n3,1,1,2", "losses seem to be missing", set()),
@@ -82,7 +82,8 @@ def test_the_notebook_on_totals_and_on_missing_losses(
     assert words in prose and not reader.faults and not re.search(r"\bnan\b", prose)
     assert figures | {"faces"} <= {path.stem for path in tmp_path.rglob("*.png")}
     if "Total" in text:
-        assert "cannot rule out dice that make 7" in prose and "how each die" not in prose
+        assert ("cannot rule out dice that make 7" in prose) == (words == "**not fair**")
+        assert "how each die" not in prose
 
 
 @pytest.mark.slow
