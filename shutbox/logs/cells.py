@@ -38,6 +38,18 @@ def is_number(text: str) -> bool:
     return text == UNCALCULATED or bool(several) or whole_in(text) is not None
 
 
+def is_strokes(text: str) -> bool:
+    return bool(re.fullmatch(r"(?i)([ -]*[|/\\ilx│卌正𝍷𝍸])+-?", text))
+
+
+def count_in(text: str) -> int:
+    """A tally's count. 1,000 and 1.000 are refused, since either may mean one."""
+    plain = unicodedata.normalize("NFKC", text or "0")
+    if found := re.fullmatch(r"([0-9]{1,30})([.,]00?)?", plain):
+        return int(found[1])
+    raise ValueError(f"{quote(text)} is no count. Write the counts as whole numbers, such as 1200.")
+
+
 def could_be_thrown(text: str, digits: bool = False) -> bool:
     """Whether a cell starts as a throw does, and not as a year or a date. See `faces_in`."""
     faces = digits and re.fullmatch(r"[1-9]+", text)

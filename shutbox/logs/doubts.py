@@ -1,17 +1,25 @@
-"""What the cells around the throws may show: that some are no throws, or that a die is missing."""
+"""What the cells around the throws may show: that some are no throws, that a die is missing, or
+that a log is a tally."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import count, takewhile
 
 from ..support import limits
 from ..support.checks import quote
-from .cells import DITTO, AtLine, is_number, whole_in
+from ..support.words import listed
+from .cells import DITTO, AtLine, is_number, is_strokes, whole_in
 from .layout import Layout
-from .naming import DICE, role_of
-from .rows import Throws, counts_rows, stands_apart
+from .naming import DICE, role_of, words_of
+from .rows import Throws, counts_rows, names_of, stands_apart
 from .sheets import cell_at
 
 Cells = dict[int, list[str]]  # for each column but the dice and the moves, the cell of each throw
+# Max is a name too, so Max B is no statistic.
+_STATISTIC = re.compile(
+    r"^(min|max)( (roll|throw|score|value))?$|\b(m(in|ax)imum|mean|average|avg|median|mode|range"
+    r"|totals?|sum|(high|low|common)est|(most|least) (common|frequent|often)|deviation)\b"
+)
 
 
 def check(layout: Layout, found: Throws) -> None:
@@ -19,48 +27,69 @@ def check(layout: Layout, found: Throws) -> None:
     places = [p for p in range(max(map(len, rows))) if p not in (*layout.dice, roles.get("shut"))]
     beside = {place: [cell_at(row, place) for row in rows] for place in places}
     unread = {place: texts for place, texts in beside.items() if place not in roles.values()}
-    _check_tally(layout, found, unread)
+    if "count" in roles:
+        _check_is_tally(layout, found, beside.pop(roles["count"], []))
+    elif "count" not in layout.named and "shut" not in roles:
+        _check_is_log(layout, found, unread)
     _check_cells(layout, found.lines)
     if not layout.is_copy:
         _check_labels(layout, found.lines, beside)
+        _check_numbering(layout, found.lines, beside)
     if not layout.dice_are_named:
         _check_columns(layout, found, unread)
 
 
-def _check_tally(layout: Layout, found: Throws, unread: Cells) -> None:
-    throws = [tuple(filter(None, faces)) for faces in found.faces]
-    filled = [place for place, texts in unread.items() if 2 * sum(map(bool, texts)) >= len(texts)]
-    in_order = {(a < b) - (a > b) for a, b in pairwise(throws)} in ({1}, {-1})
-    headed = [place for place in filled if role_of(layout.label(place)) == "count"]
-    if "shut" in layout.roles or not filled or not in_order or len(throws) < 4:
-        return
-    cure = "Write each count as a whole number, and this message will give the call that tests it."
-    for place in [*headed, *filled]:
-        counts = [whole_in(text or "0") for text in unread[place]]
-        share = re.search("(?i)%|per ?cent", layout.label(place))
-        if None not in counts and not share and (place in headed or not counts_rows(unread[place])):
-            call = _call([sum(throw) for throw in throws], [count or 0 for count in counts])
-            cure = f"To test the counts in {quote(layout.label(place))}, paste into a cell: {call}"
-            break
-    other = f"If each row is one throw, delete {quote(layout.label(filled[0]))}."
-    if not layout.dice_are_named:
-        other += f" Or is the wrong column read? {layout.name_the_dice()}"
-    raise ValueError(
-        f"the numbers under {quote(layout.label(layout.dice[0]))} go in order, with something "
-        f"beside each, so this looks like a tally, and not a log. {cure}\n{other}"
+def _rows_of_each(layout: Layout, found: Throws) -> list[Counter[object]]:
+    """For each player, on how many rows each throw stands."""
+    names = (
+        names_of(layout, found, "player") if "player" in layout.roles else [""] * len(found.lines)
     )
+    each: dict[str, Counter[object]] = {name.casefold(): Counter() for name in set(names)}
+    for name, faces in zip(names, found.faces, strict=True):
+        each[name.casefold()][faces] += 1
+    return list(each.values())
 
 
-def _call(totals: list[int], counts: list[int]) -> str:
-    """For the likeliest dice: a tally may leave out what never came up."""
-    low, high = min(totals), max(totals)
-    count = 1 if low == 1 or high <= 6 else 2 if high <= 12 else low
-    sides = high if count == 1 and len(totals) == high else max(6, -(-high // count))
-    each = dict.fromkeys(range(count, count * sides + 1), 0)
-    for total, times in zip(totals, counts, strict=True):
-        each[total] += times
-    dice = f', dice="{count}d{sides}"' if count > 1 else ""
-    return f"from shutbox import fairness; fairness(counts={list(each.values())}{dice})"
+def _check_is_tally(layout: Layout, found: Throws, counts: list[str]) -> None:
+    place = layout.roles["count"]
+    if "shut" in layout.roles:
+        as_log, as_tally = (
+            layout.columns_with(count="none"),
+            layout.columns_with(shut="none", count=layout.label(place)),
+        )
+        cure = f"If each row is one throw, say {as_log}. If it is a tally, say {as_tally}."
+        raise layout.doubt(f"it has moves, but {quote(layout.label(place))} heads a tally", cure)
+    numbered = counts_rows(counts) or counts == ["1", "2"]
+    repeats = any(max(rows.values()) > 1 for rows in _rows_of_each(layout, found))
+    if "count" not in layout.named and (numbered or repeats):
+        raise _log_or_tally(layout, found, [place])
+
+
+def _check_is_log(layout: Layout, found: Throws, unread: Cells) -> None:
+    """A tally lists each throw equally often; or, if it leaves some out, once for each player."""
+    places = [p for p, texts in unread.items() if any(is_number(t) or is_strokes(t) for t in texts)]
+    rows = Counter(found.faces)
+    if places and len(rows) > 3:
+        lone = all(len(faces) == 1 for faces in rows)
+        once = lone and all(len(each) == each.total() > 1 for each in _rows_of_each(layout, found))
+        if once or len(set(rows.values())) == 1:
+            raise _log_or_tally(layout, found, sorted(places, key=lambda p: counts_rows(unread[p])))
+
+
+def _log_or_tally(layout: Layout, found: Throws, places: list[int]) -> ValueError:
+    """The other column comes first as the throws, if a Roll or a Throw may only number the rows."""
+    head, dice = layout.label(places[0]), quote(layout.label(layout.dice[0]))
+    heads = listed((quote(layout.label(place)) for place in places[:5]), "or")
+    cures = [
+        f"If {heads} says how often each throw came up, write the counts as numbers and name their "
+        f"column, as in {layout.columns_with(count=head)}.",
+        f"If each row is one throw, under {dice}, say {layout.columns_with(count='none')}.",
+    ]
+    if not layout.dice_are_named:
+        numbered = "throw" in layout.roles and counts_rows(str(f[0]) for f in found.faces)
+        other = f'say {layout.columns_with(die_1=head)}, or "total: {head}" for totals'
+        cures.insert(0 if numbered else 2, f"If the throws are under {quote(head)}, {other}.")
+    return layout.doubt("this may be a log or a tally", " ".join(cures))
 
 
 def _check_cells(layout: Layout, lines: list[int]) -> None:
@@ -83,11 +112,14 @@ def _check_cells(layout: Layout, lines: list[int]) -> None:
 
 
 def _check_labels(layout: Layout, lines: list[int], beside: Cells) -> None:
-    """Refuse a row that may be a summary: a lone Min or Max, or words among the rows' numbers."""
+    """Refuse a row that may be a summary: a lone statistic, or words among the rows' numbers."""
     games = beside.get(layout.roles.get("game", -1)) if "shut" in layout.roles else None
     for place, texts in beside.items():
-        names = [text.lower().rstrip(":") for text in texts]
-        doubted = [names.index(name) for name in ("min", "max") if names.count(name) == 1]
+        labels = place < max(layout.dice) or place == layout.roles.get("player")  # and not notes
+        fits = _STATISTIC.search if labels else _STATISTIC.fullmatch
+        times = Counter(map(str.lower, texts))
+        lone = {t for t in times if times[t] == 1 and fits(" ".join(words_of(t[:100])))}
+        doubted = [row for row, text in enumerate(texts) if text.lower() in lone]
         doubted = [row for row in doubted if not (games and games[row])]  # a game of one throw
         words = [n for n, text in enumerate(texts) if text not in DITTO and not is_number(text)]
         if words and 2 * len(words) < sum(map(bool, texts)) and counts_rows(texts):
@@ -97,8 +129,24 @@ def _check_labels(layout: Layout, lines: list[int], beside: Cells) -> None:
                 raise AtLine(
                     lines[row],
                     f"{quote(texts[row])} may label a summary. If so, delete the row. If it is a "
-                    "throw, write its number there, or a fuller name, as in 'Max B'.",
+                    "throw, write its number there, or another name, as in 'Max B' for 'Max'.",
                 )
+
+
+def _check_numbering(layout: Layout, lines: list[int], beside: Cells) -> None:
+    """Refuse the rows below a gap at which the numbering stops, unless they are a new player's."""
+    players = beside.get(layout.roles.get("player", -1))
+    for place, texts in () if "shut" in layout.roles else beside.items():
+        pairs = zip(map(whole_in, texts), count(whole_in(texts[0]) or 0))
+        end = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        if 3 < end < len(lines) and lines[end] > lines[end - 1] + 1:
+            if players and players[end] not in DITTO and not is_number(players[end]):
+                continue
+            raise AtLine(
+                lines[end],
+                f"{quote(layout.label(place))} numbers the rows above the gap, and does not go on "
+                "here. If this starts a summary, delete its rows. Otherwise number them on.",
+            )
 
 
 def _check_columns(layout: Layout, found: Throws, unread: Cells) -> None:
@@ -111,8 +159,8 @@ def _check_columns(layout: Layout, found: Throws, unread: Cells) -> None:
     for place, texts in unread.items():
         kind = role_of(cell_at(layout.heads, place))
         numbers = [n for n in map(whole_in, texts) if n is not None]
-        faces = [n for n in numbers if n <= limits.SIDES or kind == "count"]
-        named = kind not in (None, "count") and (not lone or kind not in (*DICE, "score", "rules"))
+        faces = [n for n in numbers if n <= limits.SIDES]
+        named = kind is not None and (not lone or kind not in (*DICE, "score", "rules"))
         yes_or_no = set(numbers) <= {0, 1} and (0 in numbers or numbers[3:])
         not_a_face = numbers[:1] == [0] or max(numbers, default=0) > 6
         if named or yes_or_no or (not_a_face and counts_rows(texts)):

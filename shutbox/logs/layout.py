@@ -55,12 +55,20 @@ class Layout:
         kind, first = "headers" if self.line else "columns", self.line or min(self.sheet.rows)
         return AtLine(first, f"{words}. Its {kind} are {labels}. {cure or self.name_the_dice()}")
 
+    def columns_with(self, **roles: str) -> str:
+        """The option that names the dice as they are now read, and these roles too."""
+        dice = {role: self.label(place) for role, place in self.roles.items() if is_dice(role)}
+        given = {role: head or "none" for role, head in self.named.items()}
+        named = given | ({} if any(map(is_dice, roles)) else dice) | roles
+        pairs = ", ".join(f"{role}: {head}" for role, head in named.items())
+        return f'-p columns "{pairs}"'
+
     def name_the_dice(self) -> str:
         one, two = ("HEADER", "HEADER") if self.line else ("column A", "column B")
         return (
             f'Say which are the dice, as in -p columns "die_1: {one}, die_2: {two}". If one column '
             f'holds them, write "total: {one}", "throw: {one}" or, for a single die, "die_1: {one}"'
-            ". Name any player, game and shut likewise, or they may be left out."
+            ". Name any count, player, game and shut likewise, or they may be left out."
         )
 
 
@@ -148,13 +156,21 @@ def _roles(layout: Layout) -> dict[str, int]:
         role: given[role] for role in sorted(given, key=lambda r: (len(r), r)) if is_dice(role)
     }
     roles = roles or _usual_dice(layout, usual)
-    for role in "player", "game", "shut", "rules":
+    usual["count"] = [p for p in usual.get("count", []) if not _in_another_table(layout, p, roles)]
+    for role in "player", "game", "shut", "count", "rules":
         places = [given[role]] if role in given else usual.get(role, [])
         if places[1:] and role != "rules":
             cure = f'Add "{role}: HEADER" to columns, as in -p columns "{role}: HEADER".'
             raise layout.doubt(f"several columns could be the one for {role}", cure)
         roles |= {role: places[0]} if places else {}
     return roles
+
+
+def _in_another_table(layout: Layout, place: int, dice: dict[str, int]) -> bool:
+    """Whether a gap in the header, and then another header, stand between the dice and a column."""
+    first = min(dice.values())
+    between = layout.heads[first:place] if first < place else layout.heads[first:place:-1]
+    return "" in between and any(between[between.index("") :])
 
 
 def _place_of(layout: Layout, role: str, head: str) -> int:

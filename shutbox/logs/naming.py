@@ -10,10 +10,10 @@ from ..support.checks import quote
 Named = dict[str, str | None]  # a header for each role; None for "there is no such column"
 Columns = Mapping[str, str | None] | str | None
 
-ROLE = r"die[ _-]?[1-9]\d?|total|throw|player|game|shut"
+ROLE = r"die[ _-]?[1-9]\d?|total|throw|player|game|shut|count"
 DICE = {"die", "throw", "total"}
 _WHICH = "red|white|blue|green|black|yellow|first|second|third|left|right"
-# Each is matched against the `words_of` a header. The last three kinds are never read.
+# Each is matched against the `words_of` a header. The last two kinds are never read.
 _USUAL = {
     "die": rf"die|({_WHICH}) (die|dice)|(die|dice) (\d+|[a-d]|{_WHICH})|(roll|throw) \d|d [1-3]",
     "throw": "dice|rolls?|throws?",
@@ -21,10 +21,10 @@ _USUAL = {
     "player": "(player|student|pupil)(s| s name| name)?|name",
     "game": "game( (no|nr|number|id|#))?",
     "shut": "(tiles? )?(shut|closed)( tiles?)?|tiles?|moves?",
+    "count": "counts?|tally|freq|frequency|(number of )?times|how (many|often)( times)?",
     "rules": "rules",
     "aside": "turn|round|#|no|nr|((turn|round|roll|throw) (no|nr|number|#))|date|time|notes?",
     "score": "score|points",
-    "count": "counts?|tally|freq|frequency|(number of )?times|how (many|often)( times)?",
 }
 
 
@@ -72,7 +72,7 @@ def read_columns(columns: object) -> Named:
         if not re.fullmatch(ROLE, role := str(given).strip().lower()):
             raise ValueError(
                 f"columns has no role {quote(given)}. Choose from die_1, die_2, ..., total, "
-                "throw, player, game and shut."
+                "throw, player, game, shut and count."
             )
         if (role := re.sub(r"^die\D?", "die_", role)) in named:
             raise ValueError(f"columns names {role} twice. Keep one.")

@@ -18,15 +18,15 @@ from ..support.words import counted, listed, spans
 from . import doubts
 from .cells import UNCALCULATED, AtLine, whole_in
 from .layout import Layout, layout_of
-from .naming import Columns, letter
-from .rows import Throws, names_of, read_rows
+from .naming import Columns, letter, role_of
+from .rows import Throws, counts_of, names_of, read_rows
 from .sheets import cell_at
 
 File = str | os.PathLike[str]
 
 
 def read_log(path: File, columns: Columns = None, sheet: str | None = None) -> pd.DataFrame:
-    """A CSV, TSV or xlsx log, as a frame with a row for each throw. `.attrs` says what was read.
+    """A CSV, TSV or xlsx log or tally, with a row for each throw. `.attrs` says what was read.
 
     Where the file could be read in two ways, it is refused, with the way to choose.
 
@@ -37,6 +37,7 @@ def read_log(path: File, columns: Columns = None, sheet: str | None = None) -> p
     columns
         A header, or None, for any role: {"die_1": "Red", "die_2": "White", "player": None}.
         In place of the dice there may be their `total`, or the `throw`, with all faces in a cell.
+        In a tally, `count` says how many times that row's throw came up.
     """
     path = Path(path).expanduser()
     with blaming(path.name):
@@ -46,12 +47,14 @@ def read_log(path: File, columns: Columns = None, sheet: str | None = None) -> p
             if not rows.lines:
                 raise ValueError("it holds no throws. Write a row for each, under the header.")
             doubts.check(layout, rows)
+            times = counts_of(layout, rows) if "count" in layout.roles else 1
             log = _frame(layout, rows)
         except AtLine as error:  # a viewer may number the rows in another way
             raise AtLine(error.line, f"{error.fault}{_quoted(layout, error.line)}") from None
+    log = log.loc[log.index.repeat(times)].reset_index(drop=True)
     # Lines are kept beside the frame, so that the same games always make an equal frame; and as
     # one text, which pandas need not copy item by item, and which any file format can hold.
-    lines = np.array(rows.lines, "<i4").tobytes().hex()
+    lines = np.array(rows.lines, "<i4").repeat(times).tobytes().hex()
     log.attrs = {"file": path.name, "lines": lines, **_what_was_read(layout, rows, log)}
     return log
 
@@ -132,6 +135,10 @@ def _what_was_read(layout: Layout, rows: Throws, log: pd.DataFrame) -> dict[Any,
         reasons.setdefault(reason, []).append(line)
 
     read = [f"the sheet “{sheet.name}”"] if sheet.name else []
+    if "count" in roles:
+        read.append(
+            f"a tally of {counted(len(log), 'throw')}, counted in “{layout.label(roles['count'])}”"
+        )
     dice = listed(f"“{layout.label(place)}”" for place in layout.dice)
     read.append(f"{'totals' if 'total' in log else 'dice'} from {dice}")
     for role, things in {"player": "players", "game": "games", "shut": "moves"}.items():
@@ -142,7 +149,11 @@ def _what_was_read(layout: Layout, rows: Throws, log: pd.DataFrame) -> dict[Any,
     for reason, lines in reasons.items():
         more = f", and {counted(len(lines) - 20, 'other')}" if lines[20:] else ""
         left_out.append(f"{'lines' if lines[1:] else 'line'} {spans(lines[:20])}{more} ({reason})")
-    words = f"Read {'; '.join(read)}. Left out: {'; '.join(left_out) or 'nothing'}."
+    words = f"Read {'; '.join(read)}."
+    unknown = [place for place in unused if not role_of(layout.label(place))]
+    if unknown and not {"shut", "count"} & {*roles, *layout.named}:
+        words += ' If a column holds the moves, name it, as in -p columns "shut: HEADER".'
+    words += f" Left out: {'; '.join(left_out) or 'nothing'}."
     if _is_guessed(layout):
         words += f" The text was taken for {sheet.encoding}; if a name is wrong, save it as UTF-8."
     return {

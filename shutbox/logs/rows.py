@@ -1,6 +1,7 @@
 """The fate of each row: a throw, left out with its reason, or a refusal."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache, partial
 from itertools import pairwise
@@ -13,6 +14,7 @@ from .cells import (
     DITTO,
     UNCALCULATED,
     AtLine,
+    count_in,
     faces_in,
     is_number,
     tiles_in,
@@ -20,7 +22,7 @@ from .cells import (
 )
 from .layout import Layout, first_throw
 from .naming import DICE, letter, role_of
-from .sheets import Row, cell_at
+from .sheets import Row, cell_at, too_large
 
 _SUMMARY = re.compile(r"(?i)(totals?|sum|mean|average|median):?")
 _ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:\d+")
@@ -43,6 +45,7 @@ def read_rows(layout: Layout) -> Throws:
     spare = [p for p, head in enumerate(layout.heads) if role_of(head) in DICE and p not in dice]
     first = _first_line(layout)
     spare = [p for p in spare if not counts_rows(cell_at(rows[n], p) for n in rows if n >= first)]
+    spare += [layout.roles["count"]] if "count" in layout.roles else []
     for line, row in rows.items():
         texts = tuple([cell_at(row, place) for place in dice])
         try:
@@ -57,7 +60,9 @@ def read_rows(layout: Layout) -> Throws:
                 found.lines.append(line)
                 found.faces.append(faces)
             elif is_number(cell_at(row, moves)) and tiles_in(row[moves]):
-                raise ValueError("tiles are shut, but no die is thrown. Add the throw.")
+                raise ValueError(
+                    "tiles are shut, but no die is thrown. Add the throw, or delete the row."
+                )
             elif others := [p for p in spare if whole_in(cell_at(row, p))]:
                 raise ValueError(
                     f"there is a number under {quote(layout.label(others[0]))}, but none under "
@@ -70,6 +75,27 @@ def read_rows(layout: Layout) -> Throws:
             other = f" Or is the wrong column read? {layout.name_the_dice()}" if unsure else ""
             raise AtLine(line, f"{error}{other}") from None
     return found
+
+
+def counts_of(layout: Layout, found: Throws) -> list[int]:
+    """How often each row of a tally came up."""
+    place, counts = layout.roles["count"], []
+    for line in found.lines:
+        text = cell_at(layout.sheet.rows[line], place)
+        try:
+            counts.append(count_in(text))
+        except ValueError as error:
+            raise AtLine(
+                line, _uncalculated(place, line) if text == UNCALCULATED else error
+            ) from None
+    if sum(counts) > limits.LOG_THROWS:
+        raise too_large(f"counts that add up to {sum(counts):,}", limits.LOG_THROWS)
+    if not any(counts):
+        cure = (
+            f"Fill them in or, if each row is one throw, say {layout.columns_with(count='none')}."
+        )
+        raise ValueError(f"every count under {quote(layout.label(place))} is empty or 0. {cure}")
+    return counts
 
 
 def counts_rows(cells: Iterable[str]) -> bool:
@@ -132,7 +158,7 @@ def names_of(layout: Layout, found: Throws, role: str) -> list[str]:
                 raise AtLine(found.lines[0], f"this throw has no player, but others do. {cure}")
             if "\n" in text and layout.sheet.separator:
                 raise AtLine(line, f"the {role} runs over two lines. Remove its quotation marks.")
-            name, loose = " ".join(text.splitlines()), 0
+            name, loose = unicodedata.normalize("NFC", " ".join(text.splitlines())), 0
         if loose:
             fault = f"this row has a {role} but no throw, and the next throw has no {role}"
             raise AtLine(loose, f"{fault}. Write the {role} beside that throw, on line {line}.")

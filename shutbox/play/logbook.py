@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import tempfile
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -37,7 +38,7 @@ class Logbook:
     ):
         self.path, self.rules, self.sheet = Path(path).expanduser(), rules, sheet
         self.named = {} if columns is None else read_columns(columns)
-        self.player, self.read = " ".join(player.split()), ""
+        self.player, self.read = unicodedata.normalize("NFC", " ".join(player.split())), ""
         if not self.player:
             raise ValueError("The player needs a name.")
         if self.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
@@ -73,6 +74,11 @@ class Logbook:
         if saved:
             with blaming(self.path.name):
                 layout = layout_of(self.path, self.named, self.sheet)
+                if "count" in layout.roles:
+                    raise ValueError(
+                        "it has a column of counts, and a game cannot be added to a tally. Name a "
+                        'new file or, if each row is one throw, add --columns "count: none".'
+                    )
                 if missing := [role for role in roles if role not in layout.roles]:
                     raise ValueError(
                         f"it has no column for {missing[0]}. Give it one with that header, or "

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from conftest import CLEAN
 
-from shutbox import Rules, fairness, read_log, review
+from shutbox import Rules, read_log, review
 from shutbox.judge.luck import examine
 
 
@@ -101,8 +101,13 @@ def test_a_line_is_named_and_reads_once_it_is_mended(saved, text, words, old, ne
         ("", "empty"),
         ("player,die 1,die 2,shut\n", "no throws"),
         ("6,9,7,11,4,8,7,5,10,6,8,7", "no header names the dice"),
-        ("Die,count\n1,20\n2,31", "may or may not be a die"),
-        ("Total,Times\n2,5\n3,4", "may or may not be a die"),
+        ("Pupil,Total\nA,7\nB,5\nClass average,7\nMost common,7", "line 4: 'Class average' may"),
+        ("Pupil,Total\nA,7\nB,5\nC,7\n\nMode,7\nRange,10\nLowest,2", "line 6: 'Mode' may label"),
+        (
+            "Roll no,Total\n1,7\n2,5\n3,7\n4,7\n\nResults\n7,3\n5,1",
+            "line 8: 'Roll no' numbers the rows",
+        ),
+        ("Player,Game,Die 1,Die 2,Shut\nA,1,1,1,2\nScore,,,,13", "line 3: .*or delete the row"),
         ("die 1,die 2,note\n1,2," + "x" * 200_000, "line 2: a cell has over"),
         ('die 1\tdie 2\tnote\n1\t2\t"oops\n3\t4\n5\t6\tsaid "hi\n1\t1', "line 2: a quotation mark"),
         ("Game,Die 1,Die 2\n1,3,4\nDie 1,Die 2,Game\n5,6,2", "line 3: 'Die 2' is no face"),
@@ -168,35 +173,6 @@ def test_a_workbook_is_refused_for_cells_that_are_not_what_they_seem(tmp_path):
     book["Log"].merge_cells("A3:B3")
     book.save(path)
     assert "line 3: a die's cell is merged" in refusal(path)
-
-
-@pytest.mark.parametrize(
-    ("text", "columns", "counts", "dice"),
-    [
-        (
-            "Die,Number of times 1,12 2,11 3,10 4,15 5,18 6,442",
-            None,
-            [12, 11, 10, 15, 18, 442],
-            None,
-        ),
-        ("Roll,Ours 6,9 5,7 4, 2,3 1,5", None, [5, 3, 0, 0, 7, 9], None),
-        ("Face,Marks,N 1,||,2 2,|,1 3,|,1 4,|||,3", "die_1: Face", [2, 1, 1, 3], None),
-        (
-            "Total,Wie oft 3,1 4,5 7,9 11,2",
-            "total: Total",
-            [0, 1, 5, 0, 0, 9, 0, 0, 0, 2, 0],
-            "2d6",
-        ),
-        ("Die,Marks 1,|| 2,| 3,|||| 4,|||", None, None, None),
-        ("Sum,Percent 2,3 3,6 4,8 5,11", "total: Sum", None, None),
-    ],
-)
-def test_a_tally_is_refused_with_the_call_that_tests_it(saved, text, columns, counts, dice):
-    words = refusal(saved(re.sub(r" (?=\d)", "\n", text)), columns)
-    assert "looks like a tally" in words and ("fairness(" in words) == bool(counts)
-    if counts:
-        [call] = re.findall(r"from shutbox import fairness; (.*)", words)
-        assert eval(call) == fairness(counts=counts, dice=dice)
 
 
 def test_a_hidden_sheet_is_not_there_unless_it_is_named(tmp_path):

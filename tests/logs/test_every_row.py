@@ -48,7 +48,7 @@ def decorated(rng):
         add_asides(rng, heads, rows, named)
     rows = rng.sample(TITLES, rng.randint(0, 2)) + [heads][:header] + rows
     expected = [([p][:named], [sum(f)] if kind == "total" else f) for p, f in throws]
-    return rows, [[*player, *faces] for player, faces in expected], columns
+    return rows, [[*player, *faces] for player, faces in expected], columns | {"count": None}
 
 
 def add_asides(rng, heads, rows, named):
@@ -133,7 +133,7 @@ def outcome(path, columns=None):
         return read_log(path, columns)
     except ValueError as error:
         refusal = str(error)
-    assert re.match(r"log\.\w+(, line \d+: |: .* like a tally)", refusal)
+    assert re.match(r"log\.\w+, line \d+: ", refusal)
     return None
 
 
@@ -224,3 +224,17 @@ def test_a_runs_copy_reads_as_its_log_did(saved):
     path = saved([["Player", "Die"], ["Ann\nLee", 3], ["Max", 4], ["max", 1]], "log.xlsx")
     log = read_log(path)[:2]
     assert read_log(saved(copy_of(log, path)[0], "log.throws.csv")).equals(log)
+
+
+def test_a_name_is_one_player_however_its_accent_is_typed(saved):
+    assert read_log(saved("Player,Die\nZo\u00eb,3\nZoe\u0308,4"))["player"].nunique() == 1
+
+
+def test_numbering_may_start_again_for_another_player(saved):
+    assert len(read_log(saved("Pupil,Roll no,Die\nA,1,3\nA,2,3\nA,3,1\nA,4,3\n\nB,1,6"))) == 5
+
+
+def test_a_column_that_may_hold_the_moves_is_pointed_out(saved):
+    path = saved("Your name,First die,Second die,Which tiles did you shut?\nAnn,3,4,3+4")
+    assert '-p columns "shut: HEADER"' in read_log(path).attrs["read"]
+    assert "columns" not in read_log(path, "shut: Which tiles did you shut?").attrs["read"]
