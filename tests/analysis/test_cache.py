@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from conftest import ROOT, write_notebook
 
@@ -74,3 +75,10 @@ def test_a_relative_cache_lies_where_the_command_was_typed(tmp_path):
     command = [sys.executable, "-m", "shutbox", "run", "home/own.ipynb"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"SHUTBOX_CACHE": "kept"}, check=True)
     assert [path.parent for path in tmp_path.rglob("kept")] == [tmp_path]
+
+
+def test_a_remembered_frame_is_not_spoiled_by_whoever_had_it_first():
+    ask = caching.remembered(lambda: pd.DataFrame({"value": [1]}))
+    first = ask()
+    first["value"] = 2
+    assert ask()["value"].tolist() == [1]

@@ -8,7 +8,7 @@ import pytest
 from conftest import quick_and_slow
 from reader import Reader, functions_of
 
-from shutbox import Rules, evaluate, match, series, solve
+from shutbox import Rules, best_advice, evaluate, match, series, solve
 from shutbox.judge import bias
 from shutbox.parameters.terms import Terms
 from shutbox.solvers.tug_of_war import tug_of_war
@@ -235,3 +235,12 @@ def test_the_box_to_buy():
     usual, own = (Reader("house_rules", tiles=tiles).part("report.answer") for tiles in (9, 5))
     assert "once in 10 games, against once in 19 with ten tiles and once in 211" in usual
     assert "your box" not in usual and own.index("On your box") < own.index("buy nine tiles")
+
+
+def test_for_a_low_score_worse_play_costs_points():
+    terms, cells = Terms(objective="sum"), functions_of("strategies")
+    costs = cells.ways_to_play(terms)["cost"]
+    assert costs["random"] == "9.40 on the score of an average game"
+    assert costs["optimal"] == "nothing"
+    advice = best_advice(Rules(), "sum", 1)
+    assert cells.hasty(terms) > evaluate(Rules(), advice).mean_score
