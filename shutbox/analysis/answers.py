@@ -8,6 +8,7 @@ import pandas as pd
 from ..game.move_rules import name_of, rule_of
 from ..game.rules import Rules
 from ..support.words import (
+    as_typed,
     counted,
     dice_count,
     fixed,
@@ -54,7 +55,7 @@ def best_design(nearest: pd.DataFrame, goal: float, player: Any) -> str:
     asked = f"We looked for a box on which “{markdown(titled(name_of(player)))}” wins"
     far = " **No box comes near.**" if abs(chance - goal) > goal / 10 else ""
     return (
-        f"{asked} {percent(goal, 0)} of games.{far} On the nearest it wins "
+        f"{asked} {as_typed(goal)} of games.{far} On the nearest it wins "
         f"**{percent(chance, 1)}**, and that box's cheat sheet wins **{percent(by_sheet, 1)}**. "
         f"{_how_to_build(nearest.index[0], player)}"
     )

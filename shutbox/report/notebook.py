@@ -28,7 +28,7 @@ from ..support import limits
 from ..support.checks import quote
 from ..support.files import as_json, write
 from ..support.results import Estimate, SampledMean, steady
-from ..support.words import counted, how_often, listed, markdown, number, percent
+from ..support.words import counted, how_often, listed, markdown, number, percent, summed
 from . import images, latex, session
 from .outputs import contents_of, macro_texts
 from .tables import Export, Formats
@@ -38,6 +38,20 @@ def say(text: str, **about: str) -> None:
     """Show Markdown. `about` names the figure or table whose caption it is."""
     data = dict.fromkeys(["text/markdown", "text/plain"], text.strip())
     display(data, metadata={"shutbox": about} if about else {}, raw=True)
+
+
+def show(values: Mapping[Any, object]) -> None:
+    """Show labelled values, a line each. A tuple is a move, as in 1+5, and a list is several."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list):
+            return listed(map(written, value))
+        if isinstance(value, tuple):
+            return summed(value)
+        return f"{value:,}" if isinstance(value, Integral) else str(value)
+
+    lines = [f"{markdown(str(label))}: **{markdown(written(v))}**" for label, v in values.items()]
+    say("\n".join(f"- {line}" for line in lines) if lines[1:] else "".join(lines))
 
 
 @contextmanager

@@ -5,10 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from ..support.files import write
 from . import catalogue
 from .kernels import Failed
 from .plan import Plan
 from .runner import run
+from .without_code import article
 
 
 def refresh(checkout: Path) -> None:
@@ -21,6 +23,7 @@ def refresh(checkout: Path) -> None:
             sys.exit(f"{error.__cause__}.")  # without where it is kept: that folder is temporary
         for path in fresh.glob("notebooks/*.ipynb"):
             shutil.copy(path, checkout / "notebooks")
+            write(checkout / "notebooks" / "without_code" / f"{path.stem}.md", article(path))
         for folder in (*fresh.glob("figures/*"), *fresh.glob("data/*")):
             target = checkout / folder.relative_to(fresh)
             shutil.rmtree(target, ignore_errors=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -106,13 +105,10 @@ def run_pages(
 
 
 def _remark_on_answer(cells: list[Any]) -> str:
-    """The remark on the usual game that stands right under the set-up, and so under the answer."""
-    for cell, following in pairwise(cells):
-        if "set-up" in cell.metadata.get("tags", []) and (
-            remark := _REMARK.match(following.source)
-        ):
-            return remark[0]
-    return ""
+    """The remark on the usual game that comes before the first section, and so with the answer."""
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    remark = _REMARK.search(prose.partition("\n## ")[0])
+    return remark[0] if remark else ""
 
 
 def _is_usual(notebook: Values) -> bool:

@@ -44,6 +44,11 @@ def percent(chance: SupportsFloat | Estimate, places: int = 2) -> str:
     return f"{number(value, places, digits=2)}%"
 
 
+def as_typed(chance: float) -> str:
+    """A chance that the reader chose, without the zeros that they did not type: 25%, 12.5%."""
+    return re.sub(r"\.0+%|(\.\d*[1-9])0+%", r"\1%", percent(chance))
+
+
 def number(value: SupportsFloat, places: int = 2, digits: int = 1) -> str:
     """A number to `places` decimals, or more if `digits` significant ones need them."""
     if isinstance(value, SampledMean):

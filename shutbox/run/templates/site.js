@@ -40,11 +40,19 @@ const watcher = new ResizeObserver((entries) => {
 });
 for (const block of document.querySelectorAll("main :is(.wide, .output_html, pre)")) watcher.observe(block);
 
-// The switch that hides the code holds from page to page.
+// The switch that hides the code holds from page to page, where the browser lets it be stored:
+// Jupyter serves pages in a sandbox that does not.
 const noCode = document.getElementById("no-code");
 if (noCode) {
   const hide = () => document.body.classList.toggle("no-code", noCode.checked);
-  noCode.onchange = () => (localStorage.shutboxNoCode = hide());
-  noCode.checked = localStorage.shutboxNoCode === "true";
-  hide();
+  const recall = () => {
+    try { noCode.checked = localStorage.shutboxNoCode === "true"; } catch {}
+    hide();
+  };
+  noCode.onchange = () => {
+    hide();
+    try { localStorage.shutboxNoCode = noCode.checked; } catch {}
+  };
+  recall();
+  addEventListener("pageshow", recall); // after Back, too
 }
