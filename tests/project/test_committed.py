@@ -12,7 +12,9 @@ import pytest
 from conftest import ROOT, shutbox, snapshot
 from matplotlib.image import imread, imsave
 
+from shutbox.parameters.notebooks import BUILT_IN
 from shutbox.report.outputs import contents_of
+from shutbox.run.without_code import article
 
 
 def committed():
@@ -153,6 +155,18 @@ def test_a_run_repeats_byte_for_byte_from_its_record(tmp_path):
     assert snapshot(tmp_path / "again") == snapshot(first)
     found = json.loads((first / "data/04_flip_game/results.json").read_bytes())["results"]
     assert found["expected_turns"] == pytest.approx(22.043937735)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_an_edition_without_code_is_up_to_date_and_has_no_word_about_it(name):
+    path = ROOT / "notebooks" / "without_code" / f"{name}.md"
+    text = path.read_text("utf-8")
+    assert text == article(ROOT / "notebooks" / f"{name}.ipynb")
+    assert not re.findall(r"(?i)`|\b(?:code|cell|python|engine|function|parameter)s?\b|\{'", text)
+    links = re.findall(r"\]\(([^):]+)\)", text)
+    assert all((path.parent / link).is_file() for link in links)
+    assert sum(link.endswith(".png") for link in links) == len(contents_of(ROOT, name)["figures"])
+    assert f"without_code/{name}.md" in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_checkout_cannot_be_used_as_an_output_folder(cli):

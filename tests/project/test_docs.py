@@ -66,7 +66,7 @@ def test_commands(page, cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("page", "saved"),
     [
-        ("rerunning.md", "runs/interactive/*/figures/my_notebook/scores.pdf"),
+        ("notebooks.md", "runs/interactive/*/figures/my_notebook/scores.pdf"),
         ("writing.md", "close.pdf"),
     ],
 )
@@ -103,15 +103,19 @@ def test_a_path_that_the_docs_show_is_there(path):
     assert callable(pkgutil.resolve_name(f"shutbox.{path}"))
 
 
-def test_every_public_name_and_limit_is_documented():
+def test_every_public_name_and_common_limit_is_documented():
     interface = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert [name for name in [*shutbox.__all__, *shutbox.PRESETS] if name not in interface] == []
     page = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
-    stated = {
-        name: 10 ** int(text[3:]) if text.startswith("10^") else int(text.replace(",", ""))
-        for text, name in re.findall(r"\| ([\d,^]+) \| `([A-Z_]+)` \|", page)
-    }
-    assert stated == {name: number for name, number in vars(limits).items() if name.isupper()}
+    stated = [int(text.replace(",", "")) for text in re.findall(r"\| ([\d,]+) \|", page)]
+    names = """SHUTTABLE_TILES EXACT_TILES DICE SIDES MOVES GAMES FOLLOWED_BOARDS LISTED_BOARDS
+    HINDSIGHT_BOARDS LOOKUP_BOARDS PLAYERS MATCH_SCORES ROUNDS LOG_THROWS LOG_BYTES CARDS
+    POLICY_CARDS EXACT_CARDS"""
+    assert stated == [getattr(limits, name) for name in names.split()]
+    manual = (ROOT / "docs" / "notebooks.md").read_text(encoding="utf-8")
+    assert [
+        n for n in shutbox.notebook.__all__ if not re.search(rf"`(@|with )?{n}\b", manual)
+    ] == []
 
 
 def test_conda_gets_the_same_packages_and_pytest():

@@ -54,7 +54,7 @@ def test_the_careful_players_share_is_for_the_ending_that_was_asked(
 ):
     monkeypatch.chdir(tmp_path)
     reader = Reader("evenings", tiles=3, out_at=out_at, ending="out_at")
-    reader.part("against_{rival}")
+    reader.part("against_{name}")
     headline = reader.saved("contents.json")["headlines"]["against_random"]
     assert headline["text"] == share and headline["label"].endswith(f"out at {out_at}")
 

@@ -271,12 +271,18 @@ def test_a_notebook_is_fit_to_teach_from(name):
     prose = "\n\n".join(
         "".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"
     )
-    assert re.search(r"## Things to try\n\n- .*## Limits", prose, re.S)
+    parts = "How it is worked out", "Side questions and checks", "Things to try", "Limits"
+    headings = re.findall(r"(?m)^## (.*)", prose)
+    assert tuple(headings[-4:]) == parts and 3 <= len(headings[:-4]) <= 5
     assert not re.search(r"(^|[.] )On the usual box|With twelve cards,", prose, re.M)
     for cell in (cell for cell in cells if cell["cell_type"] == "code"):
         source = "".join(cell["source"])
-        assert "report.figure(" not in source or cell["metadata"]["tags"] == ["saving"]
-        if cell["metadata"].get("tags") == ["saving"]:
+        tags = cell["metadata"].get("tags", [])
+        assert "report.figure(" not in source or "saving" in tags
+        if not {"parameters", "saving"} & set(tags):  # an open cell shows its idea, in words
+            assert cell["outputs"] and all("text/markdown" in o["data"] for o in cell["outputs"])
+        assert "set-up" not in tags or len(source.splitlines()) <= 15
+        if "saving" in tags:
             assert source.startswith("# ") and cell["metadata"]["jupyter"]["source_hidden"]
             assert not any(splat in source for splat in ("(*report", " *report", "*aim.", "*asked"))
         assert all(n.msg for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Assert))

@@ -125,7 +125,7 @@ def test_a_box_that_is_too_large_is_left_out():
 
 
 def test_the_words_state_the_numbers(games):
-    assert games.gain(0.1 + 0.2, 0.3).startswith("That gains nothing")
+    assert games.gain(0.1 + 0.2, 0.3).startswith("The change gains nothing")
     assert games.gain(0.31, 0.3).endswith("is one more win in 100 games.")
     worth = {(1,): {1: 0.2, 2: 0}, (9,): {1: 0, 2: 0.1}, (4, 5): {1: 0.11, 2: 0.1}}
     assert " ".join(games.how_many_dice(worth | {(13,): {1: 0, 2: 0}}).split()) == (

@@ -69,7 +69,7 @@ def test_hindsight_is_never_below_perfect_play(seed):
     ids=str,
 )
 def test_the_line_that_gives_head_starts_has_the_shares_that_it_promises(table):
-    advice = said("evenings", FAIR, **table)
+    advice = said("evenings", FAIR, "# The parameters that try", **table)
     promised = re.findall(r"([\d.]+%) for ", advice)
     exec("\n".join(re.findall(r"`(.*?)`", advice)), {}, pasted := {})
     then = said("evenings", "report.answer", **table | pasted)
@@ -82,7 +82,9 @@ def test_the_line_that_gives_head_starts_has_the_shares_that_it_promises(table):
 
 
 def test_other_players_than_the_readers_are_called_an_example_at_once():
-    assert ".* As an example, take" in said("evenings", "report.answer", tiles=5)
+    assert "total wins the evening. As an example, take" in said(
+        "evenings", "report.answer", tiles=5
+    )
     for cell in FAIR, SMALLER:
         assert "The parent plays for the lowest mean score" in said("evenings", cell, tiles=5)
 
@@ -167,7 +169,7 @@ def test_captions_of_the_flip_game_name_the_dice_and_cards_that_are_drawn():
     reader = Reader("flip_game", cards=4, flip_dice="2d2")
     deck = reader.cell_with("deck, faces =")
     reader.cells[deck] = reader.cells[deck].replace("(1, 2, 3, 4)", "(1, 2, 3)")
-    assert "with cards 1, 2 and 3 and coins" in reader.run(0, 1, deck, deck + 1)
+    assert "with cards 1, 2 and 3 and coins" in reader.part("deck, faces =", "# Table sweeps")
 
 
 def test_the_likeliest_total_is_that_of_the_dice_in_the_answer():

@@ -110,8 +110,19 @@ def test_a_reader_who_skips_the_code(site, page):
         page.goto((site / f"{name}.html").as_uri())
         assert not page.locator(".highlight:visible, summary:visible").count()
         assert page.locator(".output img").first.is_visible() and page.is_visible("aside")
+        assert not page.locator("main code:visible").count()
     page.tap("#switch")
     assert page.locator(".highlight:visible").count() > 5
+    page.go_back()
+    page.wait_for_selector(".highlight:visible")
+    assert not page.is_checked("#no-code")
+
+
+def test_the_code_can_be_hidden_on_a_page_that_jupyter_serves(page, lab):
+    page.context.set_offline(False)
+    page.goto(lab.replace("lab?", "files/03_strategies.html?"))
+    page.tap("#switch")
+    assert page.is_visible("h1") and not page.locator(".highlight:visible").count()
 
 
 def test_a_page_says_which_rules_it_is_for_and_how_to_get_others(site, page):
