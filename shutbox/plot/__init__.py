@@ -7,7 +7,7 @@ from .charts import bars, dots, heat, histograms, intervals, lines
 from .diagrams import boards, endings, form, fresh_tree, hundred, states, tree
 from .handout import cheat_sheet
 from .marks import beside, key, label, whiskers
-from .style import COLOURS, look
+from .style import COLOURS, colour, look, palette, saturation
 
 __all__ = [
     "COLOURS",
@@ -15,6 +15,7 @@ __all__ = [
     "beside",
     "boards",
     "cheat_sheet",
+    "colour",
     "dots",
     "endings",
     "form",
@@ -27,6 +28,8 @@ __all__ = [
     "label",
     "lines",
     "look",
+    "palette",
+    "saturation",
     "states",
     "tree",
     "whiskers",

@@ -22,7 +22,7 @@ from matplotlib.ticker import FuncFormatter
 
 from ..support.words import fixed, listed, number, percent, titled
 from . import marks
-from .style import COLOURS, GREY, is_dark, legible
+from .style import COLOURS, GREY, colour, house_colours, is_dark, legible
 
 FADED = "#B4B4B4"  # beside a highlight
 WRAP = 30  # letters in a line of a row's name
@@ -51,13 +51,17 @@ def _axes(ax: Axes | None, height: float) -> Axes:
 
 
 def _colours(levels: list[Any], color: Any, palette: Palette, highlight: Any) -> dict[Any, Any]:
-    """A strategy keeps its colour everywhere; anything else takes the look's other colours."""
+    """A strategy keeps its colour everywhere; anything else takes the look's other colours. In a
+    house style, only perfect play and random play keep theirs."""
     if palette and not isinstance(palette, Mapping):
         palette = dict(zip(levels, sns.color_palette(palette, len(levels)), strict=True))
-    ours = {word: legible(c) for name, c in COLOURS.items() for word in (name, titled(name))}
-    known: Any = palette or ours
+    named = {name: legible(c) for name, c in COLOURS.items()}
+    if house_colours():
+        named = {"optimal": "C0", "random": GREY}
+    known: Any = palette or {word: c for name, c in named.items() for word in (name, titled(name))}
     taken = {to_hex(known[level]) for level in levels if level in known}
-    free = cycle([f"C{n}" for n in range(10) if to_hex(f"C{n}") not in taken] or ["C0"])
+    others = [colour(f"C{n}", n) for n in range(10)]
+    free = cycle([other for other in others if to_hex(other) not in taken] or ["C0"])
     found = {level: color or known.get(level) or next(free) for level in levels}
     return {
         level: c if highlight in (None, level) else "#666666" if is_dark() else FADED
@@ -235,7 +239,7 @@ def lines(
     _write_values(ax.yaxis, text)
     if ax.get_yscale() == "linear" and "ylim" not in settings and data[y].min() >= 0:
         ax.set_ylim(0, 1.06 * max(ax.dataLim.y1, 0) or 1)
-    ax.grid(axis="y")
+    ax.grid(True, axis="y")
     if hue:
         ends = {kind: part.sort_values(x)[[x, y]].to_numpy()[-1] for kind, part in parts.items()}
         _name_ends(ax, [(textwrap.fill(names(k), 15), *end, colours[k]) for k, end in ends.items()])
@@ -250,7 +254,7 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
     line = 1.05 * rcParams["font.size"] / (0.65 * 72 * ax.figure.bbox.height / ax.figure.dpi)
     width = 0.3  # of a name, likewise
     dots = to_axes.transform(np.concatenate([drawn.get_xydata() for drawn in ax.lines]))
-    for name, x, y, colour in sorted(ends, key=lambda end: end[2]):
+    for name, x, y, ink in sorted(ends, key=lambda end: end[2]):
         across, up = to_axes.transform((x, y))
         half = line / 2 * (name.count("\n") + 1.2)
         floor = max([0.01, *(top for other, top in tops.items() if abs(other - across) < width)])
@@ -259,7 +263,7 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
         for dot in sorted(dots[in_the_way, 1]):
             up = dot + 1.3 * half if abs(dot - up) < 1.3 * half else up
         tops[across] = up + half
-        marks.beside(ax, across, up, name, xycoords="axes fraction", color=colour)
+        marks.beside(ax, across, up, name, xycoords="axes fraction", color=ink)
 
 
 @_chart
@@ -344,7 +348,8 @@ def heat(
     *,
     ax: Axes | None = None,
     color: Any = None,
-    palette: Any = "Blues",
+    palette: Any = None,
+    diverging: bool = False,
     highlight: Any = None,
     names: Words = str,
     **options: Any,
@@ -358,12 +363,15 @@ def heat(
         them.
     ax, color, palette, highlight, names
         As for `bars`.
+    diverging
+        Whether low numbers get a second colour, with those in the middle left pale.
     options
         xlabel, ylabel and title go to `ax.set`, and the rest to seaborn's heatmap.
     """
     ax = _axes(ax, 2.1 * len(shade) + 5)
     settings = {key: options.pop(key) for key in ("xlabel", "ylabel", "title") if key in options}
-    look = {"cmap": sns.light_palette(color, as_cmap=True) if color else palette, "cbar": False}
+    shades = sns.light_palette(color, as_cmap=True) if color else palette or _shades(diverging)
+    look = {"cmap": shades, "cbar": False}
     look |= {"fmt": "", "annot_kws": {"size": "small"}, "linewidths": marks.points(0.1)}
     look["linecolor"] = rcParams["figure.facecolor"]
     ticks = {"xticklabels": True, "yticklabels": list(map(names, shade.index))}
@@ -374,5 +382,13 @@ def heat(
     for name, label in zip(shade.index, ax.get_yticklabels(), strict=False):
         label.set_fontweight("bold" if name == highlight else "normal")
     ax.tick_params(length=0, labelrotation=0)
+    ax.grid(False)
     ax.set(**settings)
     return ax
+
+
+def _shades(diverging: bool) -> Any:
+    if not house_colours():
+        return "RdBu" if diverging else "Blues"
+    ends = [colour(None, 1), "#F5F5F5", "C0"]
+    return sns.blend_palette(ends if diverging else ends[1:], as_cmap=True)

@@ -13,7 +13,7 @@ from ..support.results import steady
 from ..support.words import fixed, percent
 from .marks import WIDTH, points, zoom
 from .pieces import DIE, Box, dice, sheet, write
-from .style import GREY, RED, SKY, legible
+from .style import GREY, RED, SKY, colour, legible
 
 LETTER = 0.52  # the width of a letter of small text
 HEADING = 2.2  # the room above a row that starts a new part
@@ -79,15 +79,15 @@ def endings(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes
     boards_at, step = WIDTH - 17.2, max(box.height + 0.2 * len(box.rows) ** 2, 1.75)
     scale = (boards_at - bars_at - 9 * LETTER * zoom()) / shares["chance"].max()
 
-    ax = sheet(ax, 1.8 + len(shares) * step)
+    ax, loss = sheet(ax, 1.8 + len(shares) * step), colour(legible(RED), 1)
     write(ax, 0, 0.7, "Throw", weight="bold")
-    write(ax, bars_at, 0.7, "Lost", weight="bold", color=legible(RED))
+    write(ax, bars_at, 0.7, "Lost", weight="bold", color=loss)
     write(ax, bars_at + 6 * LETTER * zoom(), 0.7, "Won", weight="bold", color="C0")
     write(ax, boards_at, 0.7, "Commonest losing board", weight="bold")
     for row, (throw, ended, shut) in enumerate(shares.itertuples()):
         y, widths = 1.8 + (row + 0.5) * step, [scale * (ended - shut), scale * shut]
         write(ax, 0, y, str(throw))
-        ax.barh(y, widths, 1.3, [bars_at, bars_at + widths[0]], color=[legible(RED), "C0"])
+        ax.barh(y, widths, 1.3, [bars_at, bars_at + widths[0]], color=[loss, "C0"])
         write(ax, bars_at + sum(widths) + 0.4, y, percent(ended, 1) if ended > 1e-4 else "< 0.01%")
         if throw in commonest:
             box.draw(ax, boards_at, y, commonest[throw])
@@ -97,12 +97,12 @@ def endings(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes
 def hundred(data: "pd.Series[float]", *, ax: Axes | None = None) -> Axes:
     """Up to five shares, by name, as 100 squares. The last is picked out. Returns the Axes."""
     ends = np.round([steady(100 * share) for share in data.cumsum()])
-    colours = np.array([GREY, "#C8C8C8", legible(RED), SKY, "C0"][-len(data) :])
+    colours = [GREY, "#C8C8C8", colour(legible(RED), 1), colour(SKY, 2), "C0"][-len(data) :]
     rows, columns = np.divmod(np.arange(100), 10)
     step = max(4.4 if len(data) < 5 else 3.5, 3 * zoom())
     ax = sheet(ax, max(17, step * len(data) - 0.6))
     kinds = np.searchsorted(ends, np.arange(100), side="right")
-    ax.bar(1.7 * columns + 0.85, 1.4, 1.4, 1.7 * rows + 0.15, color=colours[kinds])
+    ax.bar(1.7 * columns + 0.85, 1.4, 1.4, 1.7 * rows + 0.15, color=[colours[n] for n in kinds])
     for place, (name, share) in enumerate(data.items()):
         y, drawn = 0.85 + step * place, place in kinds
         if drawn:
@@ -191,7 +191,9 @@ def states(data: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         write(ax, box.width + 1, y, fixed(part["turns"].iloc[0]))
         for x, left in zip(lefts, part["leaves"], strict=True):
             down = len(left) < len(state)
-            look = {"color": "C0"} if down else {"color": "C3", "linestyle": (0, (2, 1.5))}
+            look = (
+                {"color": "C0"} if down else {"color": colour("C3", 1), "linestyle": (0, (2, 1.5))}
+            )
             ax.annotate("", (x + 2.4, y), (x + 0.4, y), arrowprops=arrow | look)
             box.draw(ax, x + 2.6, y, left)
     return ax

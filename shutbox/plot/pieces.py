@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 
 from ..game.rules import Rules
 from .marks import WIDTH, axes, points
-from .style import INK, RED, is_dark, legible
+from .style import INK, RED, blend, colour, house_colours, is_dark, legible, lightness
 
 MOST_TILES = 30  # a longer row is drawn up to here, then an ellipsis
 # Fill, edge and ink of a tile. They differ in lightness, so they survive greyscale.
@@ -93,7 +93,10 @@ class Box:
                 centre = x + (column + 0.5) * self.tile
                 place = Affine2D().scale(self.tile).translate(centre, middle)
                 if tile in marked:
-                    look = {"edgecolor": legible(RED), "linewidth": points(0.11 * self.tile)}
+                    look = {
+                        "edgecolor": colour(legible(RED), 1),
+                        "linewidth": points(0.11 * self.tile),
+                    }
                     _add(ax, [_OUTLINE.transformed(place)], fill=False, zorder=4, **look)
                 shapes[kind][0].append(_OUTLINE.transformed(place))
                 shapes[kind][1].append(_numeral(str(tile), font).transformed(place))
@@ -117,6 +120,9 @@ def some_tiles(ax: Axes, x: float, y: float, tiles: Sequence[int], size: float, 
 
 def _tiles(ax: Axes, outlines: list[Path], numerals: list[Path], kind: str, size: float) -> None:
     fill, line, ink = (_ON_DARK if is_dark() else _TILES)[kind]
+    if kind == "moved" and (house := house_colours()):
+        fill, ink = house[0], INK if lightness(house[0]) > 0.55 else "#FFFFFF"
+        line = blend(fill, "white" if is_dark() else "black", 0.35)
     if kind == "moved":  # a mark that can be named in any style, as its colour cannot
         numerals = [*numerals, *map(_underline, outlines)]
     if outlines:

@@ -9,6 +9,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import seaborn as sns
 from cycler import cycler
 from matplotlib import RcParams, rc_context, rcParams
 from matplotlib.colors import to_hex, to_rgb, to_rgba
@@ -21,6 +23,7 @@ from ..support.words import listed
 # Okabe and Ito's colours, which survive colour blindness
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, GREY, INK = "#56B4E9", "#CC79A7", "#8C8C8C", "#222222"
+CYCLE = BLUE, ORANGE, GREEN, RED, SKY, PINK, GREY
 COLOURS = {
     "optimal": BLUE,
     "fewest": GREEN,
@@ -49,7 +52,7 @@ _DARK |= dict.fromkeys(
 )
 
 
-def _lightness(colour: Any) -> float:
+def lightness(colour: Any) -> float:
     red, green, blue = to_rgb(colour)
     return 0.3 * red + 0.59 * green + 0.11 * blue
 
@@ -57,15 +60,49 @@ def _lightness(colour: Any) -> float:
 def is_dark() -> bool:
     """Whether figures now have a dark background, by our look or by anyone's."""
     *colour, opacity = to_rgba(rcParams["figure.facecolor"])
-    return _lightness(colour) < 0.5 if opacity else _lightness(rcParams["text.color"]) > 0.5
+    return lightness(colour) < 0.5 if opacity else lightness(rcParams["text.color"]) > 0.5
 
 
 def legible(colour: Any, dark: bool | None = None) -> Any:
     """A colour, made lighter if it would be lost on a dark background."""
-    if not (is_dark() if dark is None else dark) or _lightness(colour) > 0.45:
+    if not (is_dark() if dark is None else dark) or lightness(colour) > 0.45:
         return colour
     red, green, blue = (0.65 * part + 0.35 for part in to_rgb(colour))
     return to_hex((red, green, blue))
+
+
+def house_colours() -> list[str]:
+    """The colours of the present cycle, if it is someone else's; none if it is ours."""
+    cycle = [*map(to_hex, rcParams["axes.prop_cycle"].by_key().get("color", ["grey"]))]
+    ours = ([to_hex(legible(each, dark)) for each in CYCLE] for dark in (False, True))
+    return [] if cycle in ours else cycle
+
+
+def blend(colour: Any, other: Any, share: float) -> str:
+    """A colour with this share of the other in it."""
+    mixed = (1 - share) * np.array(to_rgb(colour)) + share * np.array(to_rgb(other))
+    return to_hex(tuple(mixed))
+
+
+def colour(ours: Any, place: int = 0, pale: bool = False) -> Any:
+    """One of our colours or, in a house style, the one at this place of its cycle. Past the end of
+    that, its colours come again, `pale` and then deeper."""
+    if not (house := house_colours()):
+        return ours
+    again, place = divmod(place + pale * len(house), len(house))
+    towards = rcParams["axes.facecolor" if again % 2 else "text.color"]
+    return blend(house[place], towards, 1 - 0.5 ** ((again + 1) // 2))
+
+
+def palette(count: int) -> list[Any]:
+    """Colours for so many series. Left to itself, seaborn drops a cycle that is too short."""
+    ours = sns.color_palette(None if count <= len(CYCLE) else "husl", count)
+    return [colour(each, place) for place, each in enumerate(ours)]
+
+
+def saturation() -> float:
+    """For seaborn's bars, which dull their colour: a house's must stay as it is."""
+    return 1 if house_colours() else 0.75
 
 
 def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
@@ -74,6 +111,9 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
         own = _read(Path(style).expanduser())
         with rc_context(own):
             whole = look("dark" if "figure.facecolor" in own and is_dark() else "notebook") | own
+        for part in "size", "weight":  # a title stands on the figure, but is styled as on the axes
+            if f"axes.title{part}" in own and f"figure.title{part}" not in own:
+                whole[f"figure.title{part}"] = own[f"axes.title{part}"]
         _check_fonts(whole, Path(style).name)
         return whole
     inches, points, family = LOOKS[one_of("style", style, LOOKS)]
@@ -88,6 +128,8 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
         "text.color": INK,
         "text.hinting": "no_hinting",  # so that words keep their width at every resolution
         "axes.labelsize": "small" if style == "paper" else "medium",
+        "figure.titlesize": "medium",
+        "figure.titleweight": "bold",
         "axes.titlesize": "medium",
         "axes.titlelocation": "left",
         "axes.titlepad": 6 * line,
@@ -96,9 +138,7 @@ def look(style: str | os.PathLike[str] = "notebook") -> dict[Any, Any]:
         "axes.spines.right": False,
         "axes.linewidth": 0.8 * line,
         "axes.axisbelow": True,
-        "axes.prop_cycle": cycler(
-            color=[legible(c, style == "dark") for c in (BLUE, ORANGE, GREEN, RED, SKY, PINK, GREY)]
-        ),
+        "axes.prop_cycle": cycler(color=[legible(each, style == "dark") for each in CYCLE]),
         "grid.color": "#E3E3E3",
         "grid.linewidth": 0.7 * line,
         "lines.linewidth": 1.8 * line,
@@ -144,7 +184,7 @@ def _read(path: Path) -> dict[Any, Any]:
     except OSError as error:
         raise ValueError(f"Cannot read the style file {path.name}: {error.strerror}.") from None
     for number, line in enumerate(text.splitlines(), 1):
-        if uncommented := re.sub(r'("[^"]*")|#.*', r"\1", line).strip():
+        if uncommented := re.sub(r"""("[^"]*"|'[^']*')|#.*""", r"\1", line).strip():
             name, _, value = uncommented.partition(":")
             try:
                 settings[name.strip()] = re.sub(r'^"(.*)"$', r"\1", value.strip())

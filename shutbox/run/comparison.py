@@ -204,7 +204,8 @@ def _write_figure(
         ax = figure.subplots()
         if dotted:
             data["x"] = data["x"].astype(float)
-            sns.scatterplot(data, x="x", y="value", hue=hue, style=hue, ax=ax)
+            colours = plot.palette(data[hue].nunique()) if hue else None
+            sns.scatterplot(data, x="x", y="value", hue=hue, style=hue, palette=colours, ax=ax)
             plot.whiskers(ax, data["x"], data["value"].where(~data["exact"]), data[["low", "high"]])
             ax.set_ylim(bottom=min(0, 1.05 * data["value"].min()))
             plot.label(ax, titled(first), about["label"], "y" if about["percent"] else "", "x")
