@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+from seaborn.objects import Plot
 
 from ..parameters.terms import value_of
 from ..parameters.values import READERS, Values
@@ -43,6 +48,22 @@ class Settings(NamedTuple):
         return cls(style, value_of(values, "formats"), dpi or value_of(values, "dpi"))
 
 
+def figure_of(drawn: Any) -> Figure:
+    """The figure of an Axes, of several, of one of seaborn's grids, or of a `Plot`, drawn."""
+    if isinstance(drawn, Plot):
+        drawn.on(blank := Figure(layout="constrained")).plot()
+        return blank
+    part = drawn.flat[0] if isinstance(drawn, np.ndarray) and drawn.size else drawn
+    figure = getattr(getattr(part, "figure", None), "figure", None)  # a subfigure has one too
+    if not isinstance(figure, Figure):
+        raise ValueError(
+            f"Give a Figure, an Axes, or what seaborn returns, and not {type(drawn).__name__}."
+        )
+    if isinstance(drawn, Axes) and not figure.get_layout_engine() and len(figure.axes) == 1:
+        figure.set_layout_engine("constrained")
+    return figure
+
+
 @contextmanager
 def finished(figure: Figure, title: str) -> Iterator[None]:
     """For the while, the figure has grown to take a title, and is laid out once for every format.
@@ -50,14 +71,9 @@ def finished(figure: Figure, title: str) -> Iterator[None]:
     Afterwards it is as it was, free to be restyled and saved again. No title is added to a figure
     that has one of its own, or one on just one of its axes.
     """
-    (width, height), points = figure.get_size_inches(), mpl.rcParams["font.size"]
-    engine, added = figure.get_layout_engine(), None
+    (width, height), engine, added = figure.get_size_inches(), figure.get_layout_engine(), None
     there = [ax.get_title(side) for ax in figure.axes for side in ("left", "center", "right")]
-    if title and title not in there and sum(map(bool, there)) != 1 and not figure.get_suptitle():
-        lines = textwrap.wrap(title, int(104 * width / points))
-        figure.set_size_inches(width, height + (1.3 * len(lines) + 0.7) * points / 72)
-        look: Any = {"x": 0.01, "ha": "left", "weight": "bold", "size": "medium"}
-        added = figure.suptitle("\n".join(lines), parse_math=False, **look)
+    titled = title in there or sum(map(bool, there)) == 1 or figure.get_suptitle()
     manual: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
     try:
         with warnings.catch_warnings(), mpl.rc_context(manual):
@@ -66,11 +82,13 @@ def finished(figure: Figure, title: str) -> Iterator[None]:
             for ax in figure.axes:  # ticks get their text only when they are asked for it
                 ax.get_xticklabels(which="both")
                 ax.get_yticklabels(which="both")
+            added = _add_title(figure, title) if title and not titled else None
             if engine:
                 for _ in range(2):  # a label beside a point moves with the axes
                     engine.execute(figure)
                 figure.set_layout_engine(None)
-            if added and len(figure.axes) == 1 and not figure.axes[0].axison:  # a drawing
+            drawing = len(figure.axes) == 1 and not figure.axes[0].axison
+            if added and drawing and added.get_horizontalalignment() == "left":
                 added.set_x(figure.axes[0].get_position().x0)
             yield
     finally:
@@ -79,6 +97,20 @@ def finished(figure: Figure, title: str) -> Iterator[None]:
         figure.set_size_inches(width, height)
         if engine:
             figure.set_layout_engine(engine)
+
+
+def _add_title(figure: Figure, title: str) -> Text:
+    """A layout engine makes room for it inside the figure. Without one, it goes above all else."""
+    (width, height), settings = figure.get_size_inches(), mpl.rcParams
+    points = FontProperties(size=settings["figure.titlesize"]).get_size()
+    lines, side = textwrap.wrap(title, int(104 * width / points)), settings["axes.titlelocation"]
+    look: Any = {"x": {"left": 0.01, "center": 0.5, "right": 0.99}[side], "ha": side}
+    look |= {} if settings["axes.titlecolor"] == "auto" else {"color": settings["axes.titlecolor"]}
+    if isinstance(figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine):
+        figure.set_size_inches(width, height + (1.3 * len(lines) + 0.7) * points / 72)
+    else:
+        look |= {"y": (figure.get_tightbbox().y1 + points / 144) / height, "va": "bottom"}
+    return figure.suptitle("\n".join(lines), parse_math=False, **look)
 
 
 def missing_letters(figure: Figure) -> str:
@@ -96,10 +128,13 @@ def missing_letters(figure: Figure) -> str:
 
 
 def render(figure: Figure, formats: Iterable[str], dpi: float) -> dict[str, bytes]:
-    files = {}
+    """The page grows to take in whatever is drawn beyond it, such as a legend."""
+    files, page, drawn = {}, figure.bbox_inches, figure.get_tightbbox()
+    spills = not all(page.padded(0.02).contains(*corner) for corner in drawn.corners())
+    whole: Any = {"bbox_inches": Bbox.union([page, drawn.padded(0.05)])} if spills else {}
     for suffix in formats:
         file = io.BytesIO()
         with mpl.rc_context(pdf_settings(figure) if suffix == "pdf" else {}):
-            figure.savefig(file, format=suffix, dpi=dpi, metadata=_UNDATED[suffix])
+            figure.savefig(file, format=suffix, dpi=dpi, metadata=_UNDATED[suffix], **whole)
         files[suffix] = file.getvalue()
     return files

@@ -14,8 +14,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ..analysis.aims import Aim
 from ..game.rules import Rules
@@ -239,7 +237,7 @@ class Report:
     def figure(
         self,
         name: str,
-        figure: Figure | Axes,
+        figure: Any,
         title: str,
         caption: str,
         rules: bool | Rules = True,
@@ -250,16 +248,13 @@ class Report:
         Parameters
         ----------
         name, figure
-            Its file name, and a Figure or an Axes.
+            Its file name; and a Figure, an Axes, a grid such as `relplot` returns, or a `Plot`.
         title, caption, rules
             Plain text; and the rules that the caption names: the notebook's, others, or none.
         shown
             False to save it without showing it.
         """
-        if isinstance(figure, Axes):
-            figure = figure.figure.figure
-            if not figure.get_layout_engine() and len(figure.axes) == 1:
-                figure.set_layout_engine("constrained")
+        figure = images.figure_of(figure)
         plt.close(figure)  # or Jupyter would show it a second time
         caption = " ".join(caption.split())
         whole = f"{title}{'' if title.endswith('?') else '.'} {caption}"
@@ -323,6 +318,8 @@ class Report:
         for suffix, text in table.files(saved, labels, unprinted).items():
             self._save("data", f"{_file_name(name)}.{suffix}", text)
         self._parts["tables"][name] = {"caption": saved, "about": caption, "label": labels[0]}
+        if left_out := [head for head in table.heads if head in unprinted]:
+            self._parts["tables"][name]["unprinted"] = left_out
         self._write_records()
         if len(frame) > rows:
             caption += f" These are the first {rows} of the {len(frame):,} rows in {name}.csv."
