@@ -69,8 +69,17 @@ def _with_labels(frame: pd.DataFrame) -> pd.DataFrame:
 def _markdown(text: pd.DataFrame, right: list[bool]) -> str:
     cells, escape = [text.columns, *text.to_numpy().tolist()], cache(markdown)
     lines = ["| " + " | ".join(map(escape, row)) + " |" for row in cells]
-    lines.insert(1, "|" + "".join("---:|" if numbers else ":---|" for numbers in right))
+    rules = ("-" * _width(list(column)) for column in zip(*cells, strict=True))
+    lines.insert(
+        1, "|" + "".join(f"{r}:|" if n else f":{r}|" for r, n in zip(rules, right, strict=True))
+    )
     return "\n".join(lines)
+
+
+def _width(column: list[str]) -> int:
+    """Pandoc shares out the page by the dashes under the headings. A heading may wrap."""
+    words = [word for cell in column for word in cell.split()]
+    return max([3, *(len(word) + 6 for word in words), *(min(len(c), 30) for c in column[1:])])
 
 
 def _csv_cell(value: Any, text: str) -> Any:

@@ -16,7 +16,7 @@ from ..parameters.notebooks import BUILT_IN, Notebook
 from ..parameters.terms import is_flip, value_of
 from ..parameters.values import Values, is_readable, shown
 from ..report.outputs import contents_of
-from ..support.words import titled
+from ..support.words import listed, titled
 from . import lookup, markup
 
 _REMARK = re.compile(
@@ -31,6 +31,7 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters |= {"url": lambda text: quote(text, safe=""), "shown": shown, "titled": titled}
+_ENVIRONMENT.filters["listed"] = lambda heads: listed(f"“{head}”" for head in heads)
 _ENVIRONMENT.tests["flip"] = is_flip
 _ENVIRONMENT.globals["code_style"] = Markup(HtmlFormatter().get_style_defs(".highlight"))  # type: ignore[no-untyped-call]
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

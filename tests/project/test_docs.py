@@ -72,7 +72,7 @@ def test_commands(page, cli, tmp_path, monkeypatch):
 )
 def test_python_examples(page, saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [cell] = blocks(ROOT / "docs" / page, "python")
+    cell = blocks(ROOT / "docs" / page, "python")[0]
     with plt.style.context("default"):
         exec(cell, {})
     plt.close("all")

@@ -16,9 +16,9 @@ from conftest import ROOT
 from reader import Reader, layout_faults
 
 from shutbox import Rules, plot, solve, survey
-from shutbox.report import draw, fonts, images, latex
+from shutbox.report import draw, fonts, glossary, images, latex
 from shutbox.report.notebook import Report
-from shutbox.report.outputs import contents_of
+from shutbox.report.outputs import contents_of, macro_texts
 from shutbox.report.tables import Export
 from shutbox.support.words import summed
 
@@ -285,3 +285,41 @@ def test_the_letters_of_categories_are_known_before_a_pdf_is_drawn():
         with images.finished(figure, "T"):
             assert fonts.pdf_settings(figure) == {} and images.missing_letters(figure) == "小"
     plt.close(figure)
+
+
+def recipe(language, holding):
+    page = (ROOT / "docs" / "writing.md").read_text("utf-8")
+    return next(b for b in re.findall(rf"(?ms)^```{language}\n(.*?)^```", page) if holding in b)
+
+
+@typeset
+def test_pandoc_fills_in_the_numbers_of_a_plain_post(tmp_path):
+    texts = macro_texts(contents_of(ROOT, "03_strategies"))
+    variables = glossary.files([(("strategies", name), text) for name, text in texts], [])
+    (tmp_path / "_variables.yml").write_text(variables["_variables.yml"], "utf-8")
+    (tmp_path / "post.md").write_text(recipe("markdown", "$strategies"))
+    subprocess.run(recipe("sh", "--metadata-file").split(), cwd=tmp_path, check=True)
+    filled = (tmp_path / "filled.md").read_text("utf-8")
+    assert filled == "Perfect play wins 9.76% of games, which is 1 game in 10.\n"
+
+
+def test_pandas_gathers_the_results_of_several_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with plt.style.context("default"):
+        for tiles in 4, 5:
+            Reader("winnability", tiles=tiles, games=10).part("report.answer")
+    exec(recipe("python", "results.json"), {})
+    gathered = pd.read_csv("gathered.csv").set_index("tiles")["optimal"].to_dict()
+    assert gathered == pytest.approx({tiles: solve(Rules(tiles)).value for tiles in (4, 5)})
+
+
+@typeset
+def test_long_row_labels_get_room_in_a_pdf_that_pandoc_makes(tmp_path):
+    label = "Chance that the first throw ends the game, with perfect play"
+    frame = pd.DataFrame({"Result": [label]} | {f"Tiles {n}": ["12.34%"] for n in range(6, 12)})
+    (tmp_path / "sweep.md").write_text(Export(frame).files("Caption.", ["tab:a"])["md"])
+    command = ["pandoc", "sweep.md", "-t", "latex"]
+    table = subprocess.check_output(command, cwd=tmp_path, text=True)
+    article(tmp_path, table, r"\usepackage{longtable,calc}")
+    log, words = pdflatex(tmp_path)
+    assert "first throw ends" in words and "Overfull" not in log

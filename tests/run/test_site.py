@@ -90,6 +90,9 @@ def test_a_notebook_on_a_phone(site, page):
     assert page.url.endswith("03_strategies.html")
     assert page.locator("text=to enlarge").count() == page.locator(".output img").count()
     assert page.locator("text=Download this figure").count() == page.locator(".output img").count()
+    assert "leave out “Simulated”, “Low” and “High”" in page.inner_text(
+        ".links:has([href$='-strategies.md'])"
+    )
     names = []
     for name in "03_strategies", "04_flip_game":
         page.goto((site / f"{name}.html").as_uri())
