@@ -19,7 +19,7 @@ from .parameters import records
 from .parameters.files import read_file
 from .parameters.notebooks import Code, Notebook
 from .parameters.terms import in_use, rules_of, terms_of
-from .parameters.values import READERS, RULE_FIELDS, Values, key, read, shown, slug
+from .parameters.values import READERS, RULE_FIELDS, Values, key, read, read_whole, shown, slug
 from .report.outputs import reported
 from .run import catalogue
 from .run.plan import Plan, edited
@@ -206,7 +206,7 @@ def _play(args: argparse.Namespace) -> int:
     own = (
         ["cards", "flip_dice"]
         if game == "flip"
-        else ["preset", *RULE_FIELDS, "objective", "columns", "sheet"]
+        else ["preset", *RULE_FIELDS, "objective", "target", "columns", "sheet"]
     )
     known = ["weights", "seed", *own]
     flags = {name: getattr(args, name) for name in ("seed", "columns", "sheet")}
@@ -215,8 +215,10 @@ def _play(args: argparse.Namespace) -> int:
         # A file that was written for the notebooks also sets things that a game has no use for.
         if name not in READERS or name in {key(name) for name, _ in args.p}:
             raise ValueError(f"This game has no parameter {quote(name)}. {nearest(name, known)}")
+    target = typed.pop("target", None)  # which no notebook has
     values = {name: read(name, typed[name]) for name in known if name in typed}
     options = {"seed": values.get("seed"), "real_dice": args.real_dice}
+    options |= {} if target is None else {"target": read_whole("target", target, least=0)}
     if sys.stdin is None or sys.stdout is None:
         raise ValueError("A game needs a keyboard and a screen, but input or output is closed.")
     if game == "flip" and args.log:

@@ -103,3 +103,32 @@ class Aim:
             who if who == self.player else f"{who}: mean {self.objective}",
             number,
         )
+
+
+@dataclass(frozen=True)
+class Target(Aim):
+    """A score to reach, counted by the objective. Its value is the chance of that score or less."""
+
+    score: int = 0
+
+    @property
+    def goal(self) -> str:
+        return f"a score of {self.score:,} or less"
+
+    @property
+    def show(self) -> Callable[..., str]:
+        return percent
+
+    @property
+    def purpose(self) -> str:
+        return f"for {self.goal} by {self.scoring}"
+
+    @property
+    def unit(self) -> str:
+        return f"percentage points of the chance of {self.goal}"
+
+    def does(self, value: Any, mark: str = "") -> str:
+        return f"gets there {mark}{percent(value)}{mark} of the time"
+
+    def gap(self, difference: float) -> str:
+        return points(difference)

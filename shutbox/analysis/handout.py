@@ -177,6 +177,19 @@ def one_die_rule(rules: Rules) -> list[str]:
     return [f"{when[0].upper()}{when[1:]}, you {may} throw one die instead of {instead}."]
 
 
+def two_rows(rules: Rules) -> list[str]:
+    """For a box with a back row: how it is scored, and any word that its rules use."""
+    if not rules.back_row:
+        return []
+    first, last = rules.tiles[0], rules.tiles[-1]
+    said = [
+        f"In a score by sum, the front row counts double: a front {last} and a back {first} score "
+        f"{2 * last + first}."
+    ]
+    exposed = "The exposed tiles are the open ones with no open tile in front of them."
+    return [*said, exposed] if "exposed" in str(rules) else said
+
+
 def how_to_play(rules: Rules, objective: str = "win") -> str:
     """The game under these rules, in a few short sentences."""
     dice = rules.dice

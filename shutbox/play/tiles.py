@@ -1,13 +1,15 @@
 """Shut the Box with a coach."""
 
 import os
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..analysis.aims import Aim
+from ..analysis.aims import Aim, Target
+from ..analysis.handout import two_rows
 from ..game.dice import Throw
 from ..game.labels import totals_suffice
 from ..game.reading import read_move, tile_of
@@ -15,9 +17,9 @@ from ..game.rules import Rules
 from ..game.scoring import scores
 from ..game.tiles import Board, Move
 from ..logs.naming import Columns
-from ..solvers.best import solve
+from ..solvers.best import Solution, solve
 from ..solvers.lines import alive_boards, reading_of, winning_path
-from ..support.results import shortfall
+from ..support.results import shortfall, steady
 from ..support.words import choice, counted, dice_count, listed, spaced, summed
 from . import loop
 from .logbook import Logbook
@@ -36,13 +38,14 @@ def play(
     columns: Columns = None,
     sheet: str | None = None,
     objective: str = "win",
+    target: int | None = None,
 ) -> Review:
     """Play one game with a coach. Returns its `Review`.
 
     Parameters
     ----------
-    rules, objective
-        The box, and what the coach plays for: "win", or one of `SCORINGS`.
+    rules, objective, target
+        The box, and what the coach plays for: "win", or one of `SCORINGS`; and any score to reach.
     seed, real_dice
         A number that makes the dice repeat; or whether you throw, and type the faces.
     read, write
@@ -51,9 +54,9 @@ def play(
         A CSV file to add the game to, your name in it, and its layout as for `read_log`.
     """
     seed = loop.choose_seed(seed, real_dice)
-    coach = _Coach(rules or Rules(), Aim(objective), seed, needs_faces=log is not None)
+    coach = _Coach(rules or Rules(), Aim(objective), target, seed, needs_faces=log is not None)
     logbook = None if log is None else Logbook(log, coach.rules, player, columns, sheet)
-    write(f"Shut the Box: {coach.rules}.")
+    write(" ".join([f"Shut the Box: {coach.rules}.", *two_rows(coach.rules)]))
     write(f"Perfect play {coach.aim.purpose} {coach.aim.does(coach.best.value)}.")
     if logbook and logbook.read:
         write(f"{logbook.path.name}: {logbook.read}")
@@ -76,9 +79,13 @@ def play(
 
 
 class _Coach:
-    def __init__(self, rules: Rules, aim: Aim, seed: int | None, needs_faces: bool):
-        self.rules, self.seed, self.aim = rules, seed, aim
-        self.best = solve(rules, aim.objective)
+    def __init__(
+        self, rules: Rules, aim: Aim, target: int | None, seed: int | None, needs_faces: bool
+    ):
+        self.rules, self.seed = rules, seed
+        self.best = solve(rules, aim.objective, target=target)
+        self.aim = aim if target is None else Target(aim.scoring, target)
+        self.low = None if target is None else solve(rules, aim.scoring)
         self.table = self.best.table
         self.totals_do = totals_suffice(self.table) and not needs_faces
 
@@ -95,8 +102,7 @@ class _Coach:
                 throw = tuple(self.rules.dice.roll(1, rng)[0, :count].tolist())
                 scene = f"{scene}\nYou throw {loop.dice_drawn(throw)} = {sum(throw)}"
             log.throws.append(throw)
-            advice = self.best.advise(board, throw)
-            values = dict(zip(advice["move"], advice["value"], strict=True))
+            values = self.ranked(partial(Solution.advise, board=board, throw=throw))
             if not values:
                 log.moves.append(())
                 break
@@ -107,11 +113,24 @@ class _Coach:
             _note(log, turn, where, f"shut {summed(move)}", shown)
             board = tuple(tile for tile in board if tile not in move)
         log.outcome = "lost" if board else "won"
+        score = scores(self.table, self.aim.scoring, np.array([self.table.mask(board)]))[0]
         ending = "\nYou shut the box!"
         if board:
-            score = scores(self.table, self.aim.scoring, np.array([self.table.mask(board)]))[0]
             ending = f"{scene}\nNo move. The game ends with {spaced(board)} open: score {score}."
+        if isinstance(self.aim, Target):
+            reached = "reached" if score <= self.aim.score else "missed"
+            ending += f" You {reached} your target, {self.aim.goal}."
         yield loop.last_chance(ending) if self.seed is None else ending
+
+    def ranked(self, ask: Callable[[Solution], pd.DataFrame]) -> dict[Any, float]:
+        """Choices with their values, best first. Once a target is certain or out of reach, those
+        that tie go by the lowest mean score."""
+        advice = ask(self.best)
+        values = dict(zip(advice.iloc[:, 0].tolist(), advice["value"], strict=True))
+        if self.low and values and steady(max(values.values())) in (0, 1):
+            order = sorted(ask(self.low).iloc[:, 0].tolist(), key=lambda c: -steady(values[c]))
+            return {choice: values[choice] for choice in order}
+        return values
 
     def draw(self, board: Board) -> str:
         width = max(len(str(tile)) for tile in self.rules.board)
@@ -122,11 +141,11 @@ class _Coach:
         self, log: Log, turn: int, board: Board, scene: str
     ) -> Generator[Question, Any, tuple[int, str]]:
         """How many dice to throw, and what is left of the scene to show."""
-        advice, every = self.best.advise_dice(board), self.rules.dice.count
-        best = int(advice["dice"].iloc[0])
-        if len(advice) == 1:
+        counts: dict[int, float] = self.ranked(partial(Solution.advise_dice, board=board))
+        best, every = next(iter(counts)), self.rules.dice.count
+        if len(counts) == 1:
             return best, scene
-        values = dict(zip(map(dice_count, advice["dice"]), advice["value"], strict=True))
+        values = {dice_count(count): value for count, value in counts.items()}
         options = f"Type 1 for one die, or {every} for {dice_count(every)}."
 
         def parse(text: str) -> int:
@@ -194,6 +213,9 @@ class _Coach:
             return (
                 f"The box can no longer be shut, whatever you do. You might as well choose: {best}."
             )
+        if isinstance(self.aim, Target) and steady(value) in (0, 1):
+            state = "certain, if you play well" if value else "out of reach"
+            return f"Your target is {state}. Best for a low score: {best}."
         rest = [f"{other}: {self.aim.show(worth)}" for other, worth in others[:4]]
         hint = f"Best: {best}, which {self.aim.does(value)}."
         return f"{hint} ({'; '.join(rest)})" if rest else hint

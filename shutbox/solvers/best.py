@@ -19,11 +19,11 @@ import pandas as pd
 
 from ..game.reading import read_board, read_throw
 from ..game.rules import Rules
-from ..game.scoring import OBJECTIVES, Scoring, check_scoring, scores
+from ..game.scoring import OBJECTIVES, Scoring, check_scoring, scores, scoring_name
 from ..game.table import Table
 from ..game.tiles import Move
 from ..support import limits
-from ..support.checks import flag, one_of
+from ..support.checks import flag, one_of, whole
 from ..support.results import Array, Number, steady
 from .backward import Recursion
 from .policy import Best, first_least
@@ -41,10 +41,11 @@ class Solution:
     objective: Scoring
     policy: Best
     unit: Number  # a value is a cost times this
+    target: int | None = None  # with one, a value is the chance of this score or less
 
     @property
     def value(self) -> Number:
-        """The win chance, or the least mean score; a Fraction when exact."""
+        """The chance of a win or of the target, or the least mean score; a Fraction when exact."""
         return self.value_at(self.table.start)
 
     def value_of(self, board: Iterable[int | str]) -> Number:
@@ -107,7 +108,8 @@ class Solution:
 
     def _floats(self, costs: Array) -> Array:
         values = np.asarray(costs * self.unit, dtype=float) + 0.0  # which turns -0.0 into 0.0
-        return np.asarray(np.minimum(values, 1.0 if self.objective in ("win", "share") else np.inf))
+        is_chance = self.objective in ("win", "share") or self.target is not None
+        return np.asarray(np.minimum(values, 1.0 if is_chance else np.inf))
 
     def _number(self, cost: Any) -> Number:
         exact = isinstance(self.unit, Fraction)
@@ -115,7 +117,10 @@ class Solution:
 
     def __repr__(self) -> str:
         value = steady(self.value)
-        if self.objective == "win":
+        if self.target is not None:
+            by = scoring_name(self.objective)
+            what = f"scores {self.target} or less by {by} in {100 * value:.6g}% of games"
+        elif self.objective == "win":
             what = f"wins {100 * value:.6g}% of games"
         elif self.objective == "share":
             what = f"takes {100 * value:.6g}% of the pot"
@@ -128,7 +133,9 @@ class Solution:
         return f"<Best play {what}{exactly} ({self.rules})>"
 
 
-def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solution:
+def solve(
+    rules: Rules, objective: Scoring = "win", exact: bool = False, *, target: int | None = None
+) -> Solution:
     """The best play, as a `Solution`, whose `.value` is what it achieves.
 
     Parameters
@@ -139,12 +146,17 @@ def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solu
         "win", one of `SCORINGS`, or a function from the final board to a cost.
     exact
         Whether to give fractions, and not floats.
+    target
+        A score to reach. The play is then for the best chance of this score or less, and the values
+        are that chance. "win" counts by sum here.
 
     >>> solve(Rules(), exact=True).value
     Fraction(956177159, 9795520512)
     """
     table = Table(rules)
     check_exact(table, exact)
+    if target is not None:
+        return _reaching(table, "sum" if objective == "win" else objective, target, exact)
     if callable(objective):
         boards = table.every_board()
         costs = scores(table, objective, boards, rounded=not exact)
@@ -155,6 +167,19 @@ def solve(rules: Rules, objective: Scoring = "win", exact: bool = False) -> Solu
     check_scoring(table, objective)
     best, unit = minimise(table, partial(scores, table, objective, rounded=not exact), exact)
     return Solution(rules, objective, best, unit)
+
+
+def _reaching(table: Table, scoring: Scoring, target: int, exact: bool) -> Solution:
+    target = whole("target", target, least=0)
+    check_scoring(table, scoring, own=True)
+
+    def cost(boards: Array) -> Array:
+        found, real = np.zeros(len(boards), dtype=int), table.possible(boards)
+        found[real] -= scores(table, scoring, boards[real]) <= target
+        return found
+
+    best, unit = minimise(table, cost, exact)
+    return Solution(table.rules, scoring, best, -unit, target)
 
 
 def solve_for(table: Table, name: Scoring, boards: Array, costs: Array, sign: int = 1) -> Solution:

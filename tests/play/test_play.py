@@ -220,3 +220,41 @@ resource.setrlimit({resource.RLIMIT_FSIZE}, ({len(saved) + 4},) * 2)
 log.add([])"""
     done = subprocess.run([COMMAND[0], "-B", "-c", code], capture_output=True, text=True)
     assert "File too large" in done.stderr and path.read_text() == saved
+
+
+def test_the_coach_plays_for_a_target():
+    assert "7 or less by sum gets there 36.23% of the time" in scripted(play, "", target=7)[1]
+    rules = Rules([1, 2, 3, 4, 6], one_die="never")
+    review, text = scripted(play, "3 4|3 4", rules, real_dice=True, target=7)
+    (_, best), (_, chosen), *_ = (
+        solve(rules, target=7).advise(rules.board, 7)[["move", "value"]].values
+    )
+    [decision] = review.decisions
+    assert decision.best == "shut 1+6" and decision.cost == pytest.approx(best - chosen) != 0
+    assert "points of the chance of a score of 7 or less" in text
+
+
+@pytest.mark.parametrize(
+    ("rules", "target", "answers", "words"),
+    [
+        (Rules([1, 2, 3, 4, 6], one_die="never"), 7, "3 4|3 4|6 6|", "score 9. You missed your"),
+        (Rules([1, 2, 3, 4, 6], one_die="never"), 9, "3 4|1 6|6 6|", "score 9. You reached your"),
+        (
+            Rules([1, 2, 3, 4, 6], one_die="never"),
+            9,
+            "3 4",
+            "certain, if you play well. Best for a low score: shut 3+4",
+        ),
+        (Rules([3, 4, 13]), 7, "3 4", "Your target is out of reach"),
+        (Rules(2, back_row=True), 2, "", "front row counts double: a front 2 and a back 1 score 5"),
+    ],
+)
+def test_what_the_coach_says_of_a_target(rules, target, answers, words):
+    assert words in scripted(play, answers, rules, real_dice=True, target=target)[1]
+
+
+@pytest.mark.parametrize(("typed", "code"), [("7", 0), ("-1", 2), ("2.5", 2), ("seven", 2)])
+def test_a_target_on_the_command_line(cli, monkeypatch, typed, code):
+    monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    done, out, err = cli("play", "-p", "target", typed)
+    assert done == code and ("target must be a whole number" in err if code else "36.23%" in out)
