@@ -16,6 +16,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..analysis.aims import Aim
+from ..analysis.handout import two_rows
 from ..game.rules import Rules
 from ..parameters import kernel
 from ..parameters.notebooks import REPORT, Code
@@ -104,6 +105,7 @@ class Report:
             if not isinstance(defaults[n], Code) and own[n] != defaults[n]
         }
         self._clauses = self.rules.clauses() if is_box(values) else []
+        self._clauses += ["in a sum the front row counts double"] if self.rules.back_row else []
         if is_flip(values):
             self._clauses = [counted(self.terms.cards, "card"), str(self.terms.flip_dice)]
         self.setting, self._own_rules = "; ".join(self._clauses), session.own_rules(self.rules)
@@ -147,7 +149,8 @@ class Report:
     def answer(self, text: str, figure: str = "") -> None:
         """Say the notebook's answer, in Markdown. A run's index repeats it, with this `figure`."""
         self._answer, self._lead = text.strip(), figure
-        rules = f"*Rules: {markdown(self.setting)}.*\n\n" if self.setting else ""
+        rules = " ".join([f"Rules: {self.setting}.", *two_rows(self.rules)[1:]])
+        rules = f"*{markdown(rules)}*\n\n" if self.setting else ""
         self._show_answer(rules + self._answer)
 
     def hold_answer(self) -> None:

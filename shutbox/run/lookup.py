@@ -8,6 +8,7 @@ import numpy as np
 from ..analysis import kept
 from ..analysis.advice import SENTENCES
 from ..analysis.aims import Aim
+from ..analysis.handout import two_rows
 from ..game.dice import Throw
 from ..game.rules import Rules
 from ..game.scoring import scores
@@ -89,7 +90,8 @@ def data(
     about = {}
     for name, (label, rules) in boxes.items():
         box: Values = {"name": name, "label": label, "rules": str(rules), "own": name not in COMMON}
-        about[name] = box = box | _box(rules, aims[0].objective) | {"advice": {}}
+        about[name] = box = box | _box(rules, aims) | {"advice": {}}
+        box["two_rows"] = " ".join(two_rows(rules))
         for aim in [] if "reason" in box else aims:
             with _SEARCHING:
                 check()
@@ -97,8 +99,24 @@ def data(
     return {"boxes": list(about.values()), "home": about[names[own[0]]], "aims": aims}
 
 
-def _box(rules: Rules, objective: str) -> Values:
-    """The move table or, past the limit, the `reason` why there is none and a `command` instead.
+def _commands(rules: Rules, aims: list[Aim]) -> dict[str, str]:
+    """How to get a coach for each aim. The page puts its number in place of TARGET."""
+
+    def coach(objective: str, target: str = "") -> str:
+        if typed := command("shutbox play --real-dice", rules, objective):
+            return typed + (target and f" -p target {target}")
+        more = target and f", target={target}"
+        in_python = "from shutbox.play import play  # in the notebook with your function\n"
+        return f'{in_python}play(report.rules, real_dice=True, objective="{objective}"{more})'
+
+    scoring = next(aim.objective for aim in aims if not aim.to_win)
+    return {aim.objective: coach(aim.objective) for aim in aims} | {
+        "target": coach(scoring, "TARGET")
+    }
+
+
+def _box(rules: Rules, aims: list[Aim]) -> Values:
+    """The move table or, past the limit, the `reason` why there is none and `commands` instead.
 
     rows, stuck: each tile's name and bit, which is 0 if no throw can shut it; and how many are so.
     fronts, backs: the bits of the two tiles in each column of a box with two rows.
@@ -113,10 +131,7 @@ def _box(rules: Rules, objective: str) -> Values:
     try:
         table.check_size("This page", limits.LOOKUP_BOARDS)
     except limits.TooLarge as reason:
-        coach = command("shutbox play --real-dice", rules, objective)
-        in_python = "from shutbox.play import play  # in the notebook with your function\n"
-        in_python += f'play(report.rules, real_dice=True, objective="{objective}")'
-        return {"reason": str(reason), "command": coach or in_python}
+        return {"reason": str(reason), "commands": _commands(rules, aims)}
     allowed = table.allowed(table.every_board())
     moves, guards = np.vstack(list(map(np.hstack, table.tests))).T.tolist()
     points = {}

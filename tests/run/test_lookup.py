@@ -319,7 +319,7 @@ PLACES = """() => Object.fromEntries([...document.querySelectorAll("main button,
   ]).concat([["list", JSON.stringify($("moves").getBoundingClientRect())]]))"""
 
 
-@pytest.mark.parametrize("aim", ["win", "sum"])
+@pytest.mark.parametrize("aim", ["win", "sum", "target"])
 @pytest.mark.parametrize(
     "address",
     ["", "open=1,2,3", "open=1,2,3,4,5,6,7,8&throw=6,6", "box=12-3d6&open=2,4", "box=own-1"],
@@ -333,8 +333,15 @@ def test_nothing_moves_and_every_message_fits(page, tmp_path, address, aim):
     for _ in range(80):
         names = page.locator("main button:enabled").evaluate_all("all => all.map(e => e.id)")
         moves = [name for name in names if name.startswith("move")]
-        taps = moves if moves and rng.random() < 0.4 else [n for n in names if n != "undo"]
+        taps = moves if moves and rng.random() < 0.4 else names
+        taps = ["undo"] if "undo" in names and rng.random() < 0.2 else taps
+        scrolled = int(rng.integers(120))  # so that each step of the history has another place
+        page.evaluate("y => scrollTo(0, y)", scrolled)
         page.evaluate("id => $(id).click()", rng.choice(taps).item())
+        page.wait_for_function("!goingBack")
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert page.evaluate("scrollY") == scrolled
+        page.evaluate("scrollTo(0, 60)")
         for name, place in page.evaluate(PLACES).items():
             assert places.setdefault(name, place) == place
         assert page.evaluate("$('messages').scrollHeight <= $('messages').clientHeight")
@@ -366,7 +373,7 @@ def test_the_advice_is_that_of_the_chosen_box_and_aim(name, page, tmp_path):
         values = sheet.value, solve(rules, aim.objective).value
         shown = re.findall(r"\d+\.\d+", page.inner_text("#achieved"))
         assert shown == [f"{value * (100 if aim.to_win else 1):.2f}" for value in values]
-    assert ("the back 1" in page.inner_text("#steps")) == rules.back_row and fits(page)
+    assert ("back tiles" in page.inner_text("#steps")) == rules.back_row and fits(page)
 
 
 def test_a_filled_cache_needs_no_search(monkeypatch):
@@ -403,3 +410,44 @@ def test_a_second_die_can_be_entered_where_one_was_assumed(page, tmp_path):
     assert "two dice" in page.inner_text("#advice")
     tap(page, "die-2-5")
     assert "You threw 1+5. The best move is 2+4" in page.inner_text("#state")
+
+
+def test_a_score_to_beat(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules()))
+    page.select_option("#aim", "target")
+    assert "your chance of 7 or less is 36.23%" in page.inner_text("#state") and fits(page)
+    assert "beats 8" in page.inner_text("#tie") and page.is_hidden("#remember")
+    page.fill("#target", "3")
+    page.reload()
+    assert "19.86%" in page.inner_text("#state") and page.input_value("#target") == "3"
+    for slip in "", "-1", "2.5":
+        page.fill("#target", slip)
+        assert "whole number" in page.inner_text("#tie") and "target=3&" in page.url
+    for address, words, best in [
+        ("target=7&open=1,2,3,4,6&throw=3,4", "7 or less is 83.33%", "1+6"),
+        ("target=9&open=1,2,3,4,6&throw=3,4", "9 or less is certain", "3+4"),
+        ("target=0&box=9-never&open=1,3,4&throw=3,4", "0 or less is out of reach", "3+4"),
+        ("target=7&open=3,4&throw=6,6", "You have reached your target", None),
+        ("target=6&open=3,4&throw=6,6", "You have missed your target", None),
+        ("target=2.5", "no position", None),
+    ]:
+        page.goto(f"{page.url.partition('#')[0]}#aim=target&{address}")
+        page.wait_for_selector(f"#messages:has-text('{words}')")
+        assert not best or page.inner_text("#moves .best").split()[1] == best
+
+
+@pytest.mark.parametrize("scoring", ["sum", "count", "digits"])
+def test_a_target_is_solved_as_by_the_engine(page, tmp_path, scoring):
+    for seed in range(12):
+        rules, target = rules_of(brute.random_box(seed)), seed % (3 if scoring == "count" else 13)
+        page.goto(f"{look_up(tmp_path, rules, scoring)}?{seed}")
+        costs = np.array(page.evaluate("t => [...gameOf(HOME, 'target', t).costs]", target))
+        best = solve(rules, scoring, target=target)
+        boards = best.table.every_board()
+        assert -costs[boards] == pytest.approx(best.values(boards), rel=1e-12, abs=0)
+
+
+def test_a_score_on_two_rows_is_explained_and_no_chance_outlives_its_throw(page, tmp_path):
+    page.goto(look_up(tmp_path, Rules()) + "#box=double_shutter&open=1b,9&throw=1,1")
+    assert "19 (by sum, front row double)" in page.inner_text("#state")
+    assert "exposed tiles are" in page.inner_text("main") and "%" not in page.inner_text("#counts")

@@ -9,12 +9,19 @@ const ACROSS = 10; // tiles that fit a phone
 const DOUBLE_TAP = { milliseconds: 600, pixels: 30 };
 const FRAMED = self !== top; // then Back belongs to the page around this one
 
+const SCORING = AIMS.find((aim) => aim !== "win"); // by which a target counts
+const A_TARGET = /^\d{1,15}$/, FIRST_TARGET = "7";
+
+// The browser would scroll to where the page was when Undo goes Back, and so move it under the finger.
+history.scrollRestoration = "manual";
+
 // A box that is too large has a `reason` in place of its table, and just one position.
 const games = {};
-function gameOf(name, aim) {
-  const box = BOXES.find((each) => each.name === name);
-  if (!box || !AIMS.includes(aim)) return null;
-  return (games[`${name} ${aim}`] ??= box.reason ? { ...box, aim } : solve(box, aim));
+function gameOf(name, aim, typed) {
+  const box = BOXES.find((each) => each.name === name), aimed = aim === "target", target = aimed ? Number(typed) : null;
+  if (!box || !(aimed ? A_TARGET.test(typed) : AIMS.includes(aim))) return null;
+  const solved = () => (aimed ? solve(box, SCORING, target, gameOf(name, SCORING)) : solve(box, aim));
+  return (games[`${name} ${aim} ${target}`] ??= { ...(box.reason ? box : solved()), aim, target });
 }
 
 const namesOf = (game, bits) => game.tiles.filter(([, bit]) => bit & bits).map(([name]) => name);
@@ -32,6 +39,7 @@ function addressOf({ game, board, count, faces, picked }) {
   const parts = [];
   if (game.name !== HOME) parts.push(`box=${game.name}`);
   if (game.aim !== AIMS[0]) parts.push(`aim=${game.aim}`);
+  if (game.target !== null) parts.push(`target=${game.target}`);
   if (!game.reason) parts.push(`open=${namesOf(game, board)}`, `dice=${count}`);
   if (faces.some(Boolean)) parts.push(`throw=${Array.from(faces, (face) => face || "")}`);
   if (picked) parts.push(`picked=${namesOf(game, picked)}`);
@@ -41,7 +49,7 @@ function addressOf({ game, board, count, faces, picked }) {
 // The position in the address. If it holds none that its box allows, this is a new game, marked as `unread`.
 function positionOf(address) {
   const given = new URLSearchParams(address.slice(1));
-  const game = gameOf(given.get("box") ?? HOME, given.get("aim") ?? AIMS[0]);
+  const game = gameOf(given.get("box") ?? HOME, given.get("aim") ?? AIMS[0], given.get("target") ?? FIRST_TARGET);
   const unread = () => ({ ...fresh(game ?? gameOf(HOME, AIMS[0])), unread: true });
   if (!game) return unread();
   if (game.reason) return fresh(game);
@@ -187,7 +195,9 @@ function drawThrow(now, verdict) {
     }
   }
   for (const count of game.counts.length > 1 ? game.counts : []) {
-    const words = `With ${diceWords(count)}:\n${costs.has(count) ? game.show(costs.get(count)) : "not now"}`;
+    // Once the dice have fallen, what each number of them was worth is no longer the game's chance.
+    const worth = !costs.has(count) ? ":\nnot now" : verdict.state === "before" ? `:\n${game.show(costs.get(count))}` : "";
+    const words = `With ${diceWords(count)}${worth}`;
     const change = () => tapDice(now, verdict, (at) => ({ ...at, count, faces: at.faces.slice(0, count) }));
     button($("counts"), `count-${count}`, words, costs.has(count) && count === now.count, change).disabled = !costs.has(count);
   }
@@ -197,8 +207,9 @@ function drawThrow(now, verdict) {
 function drawMoves(now, lefts) {
   const { game } = now;
   for (const left of lefts) {
+    const average = game.settled(game.costs[lefts[0]]) && `, average ${game.low.show(game.low.costs[left])}`;
     const made = button($("moves"), `move-${left}`, `Shut ${namesOf(game, now.board ^ left).join("+")} `, null, (tap) => play(now, left, tap));
-    made.appendChild(document.createElement("span")).textContent = game.show(game.costs[left]);
+    made.appendChild(document.createElement("span")).textContent = game.show(game.costs[left]) + average;
     made.classList.toggle("best", left === lefts[0]);
     made.disabled = (left & now.picked) > 0;
   }
@@ -213,7 +224,13 @@ function drawRemember(game) {
     : `Following this advice scores ${ours} on average. The best moves, shown above, score ${best}.`;
 }
 
-const outlook = (game, cost) => `${game.aim === "win" ? "you win" : "your average score is"} ${game.show(cost)}`;
+function outlook(game, cost) {
+  if (game.target === null) return `${game.aim === "win" ? "you win" : "your average score is"} ${game.show(cost)}`;
+  const settled = game.settled(cost);
+  return settled ? `${game.target} or less is ${settled}` : `your chance of ${game.target} or less is ${game.show(cost)}`;
+}
+
+const reached = ({ game, board }) => game.target !== null && Number(game.score(board)) <= game.target;
 
 // Where one die is counted and the player may have thrown them all: how to say so.
 function ifAll(now) {
@@ -225,28 +242,46 @@ function ifAll(now) {
 const WORDS = {
   before(now, { fault }) {
     const { game, count } = now, choices = game.dice(now.board), [best, least] = choices[0], cost = new Map(choices).get(count);
-    const tie = choices[1] && game.show(least) === game.show(choices[1][1]);
+    const forLow = game.settled(least) && " for a low score";
+    const tie = !forLow && choices[1] && game.show(least) === game.show(choices[1][1]);
     const state = tie ? `From here ${outlook(game, cost)}. Either number of dice will do.`
-      : count === best ? `From here ${outlook(game, cost)}. Throw ${diceWords(count)}.`
-      : `With ${diceWords(count)} ${outlook(game, cost)}. It is better to throw ${diceWords(best)}.`;
+      : count === best ? `From here ${outlook(game, cost)}. Throw ${diceWords(count)}${forLow}.`
+      : `With ${diceWords(count)} ${outlook(game, cost)}. It is better to throw ${diceWords(best)}${forLow}.`;
     return [state, fault ?? `Tap ${count > 1 ? "a face for each die" : "its face"}. ${ifAll(now)}`];
   },
   choosing(now, { lefts, thrown }) {
     const { game, board, picked } = now, names = (bits, joiner) => namesOf(game, bits).join(joiner);
-    const best = `The best move is ${names(board ^ lefts[0], "+")}; then ${outlook(game, game.costs[lefts[0]])}.`;
+    const best = `The best move${game.settled(game.costs[lefts[0]]) && " for a low score"} is ${names(board ^ lefts[0], "+")}; then ${outlook(game, game.costs[lefts[0]])}.`;
     const next = !picked ? `Tap a move, or its tiles. ${ifAll(now)}`
       : lefts.includes(board ^ picked) ? `To shut just ${names(picked, " and ")}, tap your next throw. Or tap more tiles.`
       : `Tap the rest of a move with ${names(picked, " and ")}.`;
     return [`You threw ${thrown}${ifAll(now) && " with one die"}. ${best}`, next];
   },
   lost(now, { thrown }) {
-    const score = `with a score of ${now.game.score(now.board)} (by ${now.game.scoring})`;
-    if (ifAll(now)) return [`If you threw only one die, the game is lost, ${score}.`, `No move for ${thrown}. ${ifAll(now)}`];
-    return [`The game is lost, ${score}.`, `No move for ${thrown}. Undo, or start a new game.`];
+    const { game } = now, double = game.rows[1] && game.scoring === "sum" ? ", front row double" : "";
+    const end = game.target === null ? "the game is lost" : reached(now) ? "you have reached your target" : "you have missed your target";
+    const words = `${end}, with a score of ${game.score(now.board)} (by ${game.scoring}${double}).`;
+    if (ifAll(now)) return [`If you threw only one die, ${words}`, `No move for ${thrown}. ${ifAll(now)}`];
+    return [words[0].toUpperCase() + words.slice(1), `No move for ${thrown}. Undo, or start a new game.`];
   },
-  won: () => ["You have shut the box! The game is won, with a score of 0.", ""],
+  won: ({ game }) => [`You have shut the box! ${game.target === null ? "The game is won" : "You have reached your target"}, with a score of 0.`, ""],
   large: ({ game }) => [`This box is too large. ${game.reason}`, "Choose another box above, or get the same advice from the coach:"],
 };
+
+// The field keeps what is being typed. The words beside it say what is being played for.
+function drawTarget(now) {
+  const { name, target } = now.game, field = $("target");
+  document.querySelector("main").dataset.aim = now.game.aim;
+  if (target === null) return;
+  if (!A_TARGET.test(field.value) || Number(field.value) !== target) field.value = target;
+  $("tie").textContent = `That beats ${target + 1}. If a tie with ${target + 1} will do, type ${target + 1}.`;
+  field.oninput = () => {
+    const game = gameOf(name, "target", field.value.trim());
+    if (!game) return ($("tie").textContent = "Type a whole number, 0 or more.");
+    go(now, corrected(now, { game, picked: now.picked }));
+    drawTarget(positionOf(location.hash));
+  };
+}
 
 function draw() {
   const focused = document.activeElement.id, now = positionOf(location.hash), { game } = now, verdict = judge(now);
@@ -255,21 +290,24 @@ function draw() {
   document.querySelector("main").dataset.state = verdict.state;
   [$("state").textContent, $("advice").textContent] = WORDS[verdict.state](now, verdict);
   if (now.unread) $("advice").textContent = "That address is no position of this box, so here is a new game.";
-  [$("box").value, $("aim").value, $("rules").textContent, $("command").textContent] = [game.name, game.aim, game.rules, game.command];
+  [$("box").value, $("aim").value, $("rules").textContent, $("command").textContent] = [game.name, game.aim, game.rules, game.commands?.[game.aim].replace("TARGET", game.target)];
   [$("command").hidden, $("back-row").hidden, $("stuck").hidden] = [!game.reason, !game.rows?.[1], !game.stuck];
   Object.assign($("own"), { hidden: !game.own, textContent: `Your box: ${game.rules}.` });
+  $("two-rows").textContent = game.two_rows;
+  $("state").classList.toggle("reached", !game.reason && reached(now));
+  drawTarget(now);
   if (!game.reason) {
     drawTiles(now, verdict);
     drawThrow(now, verdict);
-    drawRemember(game);
+    if (game.target === null) drawRemember(game);
   }
   if (verdict.state === "choosing") drawMoves(now, verdict.lefts);
   const list = addressOf({ ...now, picked: 0 });
   [$("moves").scrollTop, $("moves").dataset.list] = [list === $("moves").dataset.list ? scrolled : 0, list];
   $("undo").disabled = !history.state?.length;
   $("again").onclick = () => go(now, fresh(game));
-  $("box").onchange = () => go(now, fresh(gameOf($("box").value, game.aim)));
-  $("aim").onchange = () => go(now, corrected(now, { game: gameOf(game.name, $("aim").value), picked: now.picked }));
+  $("box").onchange = () => go(now, fresh(gameOf($("box").value, game.aim, game.target)));
+  $("aim").onchange = () => go(now, corrected(now, { game: gameOf(game.name, $("aim").value, A_TARGET.test($("target").value) ? $("target").value : FIRST_TARGET), picked: now.picked }));
   if (focused) ($(focused) && !$(focused).disabled ? $(focused) : $("throw").querySelector(":enabled") ?? $("again")).focus({ preventScroll: true });
 }
 

@@ -1,7 +1,7 @@
 // The backward pass over a box's move table, which the engine wrote. See lookup.py for its layout.
 //
-// A board is an integer with a bit for each open tile. Its cost is minus its chance of a win, or its
-// mean score, so that lower is better for every aim.
+// A board is an integer with a bit for each open tile. Its cost is minus its chance of a win or of
+// a target, or else its mean score, so that lower is better for every aim.
 const BLOCK = 256; // boards in a row, which differ only in their lowest bits
 const TIE = 1e-13; // costs this close, relative to their size, are equal
 
@@ -28,9 +28,10 @@ function percent(value) {
   return `${figures(value, 2, Math.max(2, -Math.floor(Math.log10(100 - value + 1e-13))))}%`;
 }
 
-function solve(box, aim) {
+// With a target, the aim is the scoring, and `low` is the same box solved for the lowest mean score.
+function solve(box, aim, target = null, low = null) {
   const { start, first, counts } = box, chances = box.chances.map((odds) => Float64Array.from(odds));
-  const toWin = aim === "win", scoring = toWin ? "sum" : aim;
+  const toWin = aim === "win", scoring = toWin ? "sum" : aim, isChance = toWin || target !== null;
   const tiles = box.rows.flat().sort((a, b) => parseInt(a[0]) - parseInt(b[0]));
   const [moves, guards, offerOf, fronts, backs] = [box.moves, box.guards, box.offers, box.fronts, box.backs].map((list) => Int32Array.from(list));
   const digits = Uint8Array.from(box.allowed);
@@ -60,7 +61,7 @@ function solve(box, aim) {
       const m = candidates[n];
       if (legal(board, m) && costs[board ^ moves[m]] < best[offerOf[m]]) best[offerOf[m]] = costs[board ^ moves[m]];
     }
-    const stuck = toWin ? (board || box.stuck ? 0 : -1) : Number(score(board));
+    const stuck = toWin ? (board || box.stuck ? 0 : -1) : target === null ? Number(score(board)) : Number(score(board)) <= target ? -1 : 0;
     for (let row = 0; row < means.length; row++) {
       let total = 0;
       for (let offer = 0; offer < best.length; offer++) total += chances[row][offer] * (best[offer] === Infinity ? stuck : best[offer]);
@@ -89,20 +90,24 @@ function solve(box, aim) {
 
   const every = Int32Array.from(moves.keys());
   const steady = (value) => Number(Math.abs(value).toPrecision(12));
+  // Once a target is certain or out of reach, the choices that tie go by the lowest mean score.
+  const settled = (cost) => (target === null ? "" : { 0: "out of reach", 1: "certain" }[steady(cost)] ?? "");
   return {
-    ...box, aim, scoring, tiles, score, costs,
+    ...box, aim, target, low, scoring, tiles, score, costs, settled,
     has: (board) => allowed[board] > 0,
-    show: (cost) => (toWin ? percent(steady(100 * cost)) : figures(steady(cost), 1)),
+    show: (cost) => (isChance ? percent(steady(100 * cost)) : figures(steady(cost), 1)),
     // The [count, cost] of each number of dice that may be thrown, best first.
     dice(board) {
       weigh(board, every);
-      const choices = counts.map((count, row) => [count, means[row]]);
-      return ranked(choices.filter((_, row) => (allowed[board] >> row) & 1), ([, cost]) => cost);
+      const costOf = (count) => means[counts.indexOf(count)];
+      const choices = settled(costs[board]) ? low.dice(board).map(([count]) => count) : counts.filter((_, row) => (allowed[board] >> row) & 1);
+      return ranked(choices, costOf).map((count) => [count, costOf(count)]);
     },
     // The boards that an offer's moves leave, best first.
     lefts(board, offer) {
-      const playable = every.filter((m) => offerOf[m] === offer && legal(board, m));
-      return ranked(playable.map((m) => board ^ moves[m]), (left) => costs[left]);
+      const costOf = (left) => costs[left];
+      const found = ranked(every.filter((m) => offerOf[m] === offer && legal(board, m)).map((m) => board ^ moves[m]), costOf);
+      return found.length && settled(costOf(found[0])) ? ranked(low.lefts(board, offer), costOf) : found;
     },
   };
 }
