@@ -23,6 +23,7 @@ def merit(sentence, board, move):
     readings = {
         "Win now if you can": lambda: not left,
         "Shut as few tiles as you can.": lambda: -len(move),
+        "Shut as few back tiles as you can.": lambda: -sum("b" in tile for tile in shut),
         "Shut as many tiles as you can.": lambda: len(move),
         "Shut the highest tile still open, if any move includes it.": lambda: (
             int(max(board)) in map(int, move)

@@ -300,9 +300,9 @@ def test_the_last_bits_change_no_advice(monkeypatch):
         monkeypatch.setattr(Trials, "values", nudged)
         return tuple(search.Search(Table(Rules(5)), "win").run(5))
 
-    assert len(set(map(advice, range(3)))) == 1
+    assert len(set(map(advice, range(8)))) == 1
     monkeypatch.setattr(search, "rounded", float)
-    assert len(set(map(advice, range(3)))) > 1
+    assert len(set(map(advice, range(8)))) > 1
 
 
 def test_a_box_that_is_too_large_to_search_says_so(monkeypatch):
@@ -321,3 +321,17 @@ def test_a_sheet_for_two_rows_names_the_row_in_each_sentence():
     [verdict] = [text.get_text() for text in ax.texts if "One move is left" in text.get_text()]
     assert re.search(r"shut the (front|back) \d", verdict) and not re.search(r"\db", verdict)
     plt.close(ax.figure)
+
+
+def test_a_step_that_leaves_no_tie_is_a_whole_sentence():
+    rules = Rules(4, "1d6")
+    one, two = (best_advice(rules, "count", sentences) for sentences in (1, 2))
+    assert one.steps == two.steps == ("Shut the 3 if you can.",)
+
+
+@pytest.mark.slow
+def test_double_shutter_is_played_by_saving_the_back_tiles():
+    rules = Rules.preset("double_shutter")
+    advice = best_advice(rules, sentences=2)
+    assert advice.steps[0] == "Shut as few back tiles as you can."
+    assert f"{evaluate(rules, advice).win_probability:.2%}" == "6.63%"

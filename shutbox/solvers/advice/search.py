@@ -22,6 +22,7 @@ WORK = 15 * 10**7  # moves and positions, times the candidates tried: a larger b
 TRIES = 5000
 LARGEST = 12 * 10**6  # boards times moves, which keeps a search under 500 MB
 MERITS = 10**8  # bytes of merits that are kept, to save working them out again
+CLOSED = 3  # of the best starts, each is also tried with a step in place of an ending
 HIGHEST = Step("highest")
 
 
@@ -76,13 +77,34 @@ class Search:
         starts: list[tuple[Step, ...]] = [()]
         self.is_new(self.alive(starts))
         found = [self.polished(self.ended(starts, usual_dice(self.table)))]
+        found[-1] = self.or_closed(found[-1], starts)
         for _ in range(sentences - 1):
             self.budget = len(self.values) + 0.8 * self.tries
             tried = self.one_step_longer(starts, found[-1])
             starts = list(dict.fromkeys(each.steps[:-1] for each in tried))
             self.budget = len(self.values) + 0.1 * self.tries
             found.append(min(found[-1], self.polished(tried or found[-1:]), key=self.order))
-        return list(map(self.tidied, found))
+            found[-1] = self.or_closed(found[-1], starts[:CLOSED])
+        # A longer candidate may have turned out to need no ending.
+        tidy = {each: self.tidied(each) for each in found}
+        lengths = range(1, sentences + 1)
+        fitting = ([each for each in found if len(tidy[each].steps) <= n] for n in lengths)
+        return [tidy[min(some, key=self.order)] for some in fitting]
+
+    def or_closed(self, best: Candidate, starts: list[tuple[Step, ...]]) -> Candidate:
+        """The best, or a start with a last step that leaves no tie, and so needs no ending."""
+        closed = []
+        for start in starts:
+            alive = self.alive([start])
+            for step in self.steps if not self.is_settled(alive) else ():
+                if self.is_settled(self.trials.moves.narrowed(alive, self.merit(step)[None])):
+                    closed += [Candidate((*start, step), best.dice)]
+        self.budget = max(self.budget, len(self.values) + len(closed))
+        return min(best, self.polished(self.ranked(closed)), key=self.order) if closed else best
+
+    def is_settled(self, alive: Array) -> bool:
+        """Whether just one move is left in every position."""
+        return bool(alive.sum() == len(self.trials.moves.positions))
 
     def one_step_longer(self, starts: list[tuple[Step, ...]], best: Candidate) -> list[Candidate]:
         """Each start with one more step and an ending, the best first."""
@@ -171,7 +193,7 @@ class Search:
     def tidied(self, candidate: Candidate) -> Candidate:
         """With an ending only if its steps leave a tie, and no condition that is always true."""
         steps, dice = candidate
-        if self.alive([steps[:-1]]).sum() == len(self.trials.moves.positions):
+        if self.is_settled(self.alive([steps[:-1]])):
             steps = steps[:-1] or (Step("forced"),)
         graph = self.trials.graph
         taken = self.one_die(dice)[graph.allowed.all(axis=0) & (graph.boards > 0)]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...game.table import Table
-from ...game.tiles import Board, named
+from ...game.tiles import Back, Board, named
 from ...support.results import Array
 from ...support.words import counted, dice_count
 
@@ -42,6 +42,12 @@ class Tiles:
     def lowest(self) -> Array:
         """Of the tiles that can be shut."""
         return self._number_at(self.bits)
+
+    @property
+    def backs(self) -> Array:
+        """How many are in the back row."""
+        row = self.table.mask(tile for tile in self.table.tiles if isinstance(tile, Back))
+        return np.asarray(np.bitwise_count(self.bits & row).astype(int))
 
     def has(self, tile: int) -> Array:
         return np.asarray((self.bits & self.table.bit.get(tile, 0) > 0) | (tile in self.stuck))
@@ -120,6 +126,11 @@ MOVES = {
     ),
     "fewest": Kind("Shut as few tiles as you can.", lambda c, _: -c.move.count),
     "most": Kind("Shut as many tiles as you can.", lambda c, _: c.move.count),
+    "few_backs": Kind(
+        "Shut as few back tiles as you can.",
+        lambda c, _: -c.move.backs,
+        lambda table: [None] if table.rules.back_row else [],
+    ),
     "top": Kind(
         "Shut the highest tile still open, if any move includes it.",
         lambda c, _: c.move.highest == c.board.highest,
