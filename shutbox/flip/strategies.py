@@ -12,7 +12,7 @@ from ..support.results import Array
 from .game import Game
 
 STRATEGIES = ("greedy", "rarest")
-ASKED_TWICE = 64  # states, at most
+ASKED_AGAIN = 300  # states, which in a small game are the same ones many times over
 
 OwnStrategy = Callable[[tuple[int, ...], tuple[int, ...]], int]
 
@@ -67,7 +67,7 @@ class OwnChooser(Chooser):
         for state in progress("Asking the strategy", range(game.start, 0, -1)):
             up = game.face_up(state)
             self.picks[state] = [_ask(pick, up, offer) for offer in offers]
-        for state in range(game.start, 0, -1 - game.size // ASKED_TWICE):
+        for state in (1 + np.arange(ASKED_AGAIN) * game.start // ASKED_AGAIN).tolist():
             for offer, card in zip(offers, self.picks[state], strict=True):
                 if (other := _ask(pick, up := game.face_up(state), offer)) != card:
                     raise Refused(

@@ -17,7 +17,7 @@ from ..support.limits import MOVES, Refused
 from ..support.results import Array
 from .policy import Policy
 
-ASKED_TWICE = 24  # questions of each batch, at most
+ASKED_AGAIN, IN_ALL = 24, 300  # repeated questions: in each batch, and at the least
 
 OwnStrategy = Callable[..., Iterable[Any]]
 Answer = Move | tuple[Move, ...]  # one move, or several to draw from
@@ -40,7 +40,7 @@ class OwnPolicy(Policy):
                 "take a third named throw: def mine(board, moves): return moves[0]"
             ) from None
         super().__init__(Table(table.rules, by_throw=True) if self.sees else table)
-        self.pick, self.throws = pick, list(self.table.offer_of)
+        self.pick, self.throws, self.repeated = pick, list(self.table.offer_of), 0
         # For each offer: its answers, and for each board 0 until asked, or else 1 + the answer's
         # place. The first answer is no move, and the offer's own moves follow.
         self.answers: dict[int, dict[Answer, int]] = {}
@@ -73,9 +73,12 @@ class OwnPolicy(Policy):
         lists = [list(compress(every, column)) for column in legal.T.tolist()]
         picks = self._picks(boards, lists, offer)
         # A strategy that draws its own lots would be frozen at its first answer, so ask some again.
-        some = slice(None, None, 1 + len(boards) // ASKED_TWICE)
-        again = self._picks(boards[some], lists[some], offer)
-        for board, one, other in zip(boards[some], picks[some], again, strict=True):
+        times = max(ASKED_AGAIN, IN_ALL - self.repeated)
+        some = (np.arange(times) * len(boards) // times).tolist()  # a few are each asked often
+        again = self._picks([boards[n] for n in some], [lists[n] for n in some], offer)
+        self.repeated += times
+        for place, other in zip(some, again, strict=True):
+            board, one = boards[place], picks[place]
             if one != other:
                 raise Refused(
                     f"{self._position(board, offer)} picked {one} and then {other}. It must always "

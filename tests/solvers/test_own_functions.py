@@ -1,11 +1,12 @@
 """Functions of the user's own, stakes and races: what is refused."""
 
+import random
 from dataclasses import dataclass
 
 import pytest
 from reader import functions_of
 
-from shutbox import Dice, Rules, evaluate, match, race, series, solve
+from shutbox import Dice, Rules, evaluate, flip, match, race, series, solve
 from shutbox.analysis import best_play
 from shutbox.parameters.terms import Terms
 
@@ -69,3 +70,13 @@ def test_the_best_play_for_a_cost_follows_what_the_cost_reads():
     before = best_play(Rules(5), cost).value
     prices["tile"] = 3
     assert best_play(Rules(5), cost).value == pytest.approx(3 * before) and before > 0
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_strategy_that_seldom_draws_lots_is_refused_on_a_small_box_too(seed):
+    luck = random.Random(seed)
+    for rules in Rules(4), Rules(3, "1d6"):
+        with pytest.raises(ValueError, match="always give the same answer"):
+            evaluate(rules, lambda board, moves: moves[-(luck.random() < 0.1)])
+    with pytest.raises(ValueError, match="always give the same answer"):
+        flip.evaluate(2, "2d2", lambda up, offer: offer[-(luck.random() < 0.1)])
