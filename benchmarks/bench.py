@@ -30,6 +30,7 @@ from shutbox import (
     Rules,
     evaluate,
     flip,
+    match,
     race,
     read_log,
     review,
@@ -86,6 +87,11 @@ def command(notebook, known, *words):
 
 
 @cache
+def eight_seats():
+    return match(Rules(), 8)
+
+
+@cache
 def long_log():
     """A folder with a log of 100,000 throws of perfect play."""
     log, folder = simulated_log(Rules(), {"A": "optimal"}, 18_000, 1), tempfile.TemporaryDirectory()
@@ -127,6 +133,13 @@ CASES = {
     ),
     "scoreboard": Case(
         lambda: series(Rules(), ["scoreboard"] * 2, rounds=5).shares[0], known=0.498641130375
+    ),
+    "match_simulate": Case(
+        lambda: eight_seats().simulate(10**5, seed=1)["share"][0],
+        known=0.151,  # the exact share, to three digits
+        within=0.03,
+        repeats=3,
+        before=eight_seats,
     ),
     "race": Case(lambda: sum(race(Rules(12), RACERS).shares), known=1.0),
     "log": Case(

@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any
 
@@ -95,23 +95,26 @@ class Match:
     def simulate(self, matches: int, seed: Seed = None) -> pd.DataFrame:
         """Play matches with random dice: each seat's mean share, and its 95% interval."""
         matches = whole("matches", matches, most=limits.GAMES)
-        rng, table = generator(seed), Table(self.rules)
+        rng, table = generator(seed), self._table
         # (lead, seats that hold it) -> how many of the matches stand like that
         standing: Counter[tuple[int, tuple[int, ...]]] = Counter({(len(self._scores), ()): matches})
         for seat in progress("Playing matches", range(self.players)):
-            before, standing = standing, Counter()
-            policies = {}
-            for (lead, held), count in before.items():
+            facing: dict[tuple[int, int], dict[tuple[int, ...], int]] = {}  # those who play alike
+            for (lead, held), count in standing.items():
+                facing.setdefault((len(held), lead), {})[held] = count
+            standing = Counter()
+            for (holders, lead), counts in facing.items():
                 if self._shut and lead == 0:
-                    standing[lead, held] += count
+                    standing.update({(lead, held): count for held, count in counts.items()})
                     continue
-                if (key := (len(held), lead)) not in policies:
-                    policies[key] = self._policy(seat, *key).policy
-                boards, counts = final_boards(policies[key], count, rng)
+                policy, groups = self._policy(seat, holders, lead).policy, list(counts)
+                boards, group, times = final_boards(policy, list(counts.values()), rng)
                 places = np.searchsorted(self._scores, scores(table, self.scoring, boards))
-                for place, times in zip(places.tolist(), counts.tolist(), strict=True):
-                    holders = held * (place >= lead) + (seat,) * (place <= lead)
-                    standing[min(place, lead), holders] += times
+                ended = np.zeros((len(groups), lead + 2), dtype=np.int64)  # all worse are alike
+                np.add.at(ended, (group, np.minimum(places, lead + 1)), times)
+                for row, place in np.argwhere(ended).tolist():
+                    held = groups[row] * (place >= lead) + (seat,) * (place <= lead)
+                    standing[min(place, lead), held] += int(ended[row, place])
         mean, square = np.zeros((2, self.players))
         for (_, held), count in standing.items():
             mean[list(held)] += count / len(held) / matches
@@ -128,8 +131,12 @@ class Match:
             raise ValueError(f"The seats are numbered 0 to {self.players - 1}, not {seat}.")
         return int(seat)
 
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self.rules)
+
     def _policy(self, seat: int, holders: int, lead: int) -> Solution:
-        table = Table(self.rules)
+        table = self._table
         paid = _payoffs(self._ahead[seat + 1], holders, np.array([lead]))
         worth, name = (paid[STAKES] + paid[SPARED])[:, 0], "share"
         if self.shut_pays != 1:

@@ -67,7 +67,7 @@ class Ranked(Policy):
 
     def options(self, boards: Array, offer: int) -> Array:
         after = self.table.after(boards, offer)
-        return np.take_along_axis(after, first_least(self.costs(after), self.floor)[None], axis=0)
+        return after[first_least(self.costs(after), self.floor), np.arange(len(boards))][None]
 
 
 class Best(Ranked):

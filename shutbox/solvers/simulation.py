@@ -1,5 +1,6 @@
 """Games played with random dice. All those on one board are played at once, as a count."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,33 +53,37 @@ def simulate(
     rng = generator(seed)
     table = Table(rules)
     check_scoring(table, scoring, own=True)
-    boards, counts = final_boards(as_policy(table, strategy), games, rng)
+    boards, _, counts = final_boards(as_policy(table, strategy), [games], rng)
     pairs = by_score(scores(table, scoring, boards), counts)
     wins = int(counts[table.won(boards)].sum())
     return Simulation(wins, games, rules, scoring_name(scoring), pairs)
 
 
-def final_boards(policy: Policy, games: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The boards on which the games ended, and how many ended on each.
+def final_boards(
+    policy: Policy, games: Sequence[int], rng: np.random.Generator
+) -> tuple[Array, Array, Array]:
+    """Play groups with so many `games` each. Gives final boards, groups, and how many ended so.
 
     Go down from the full board, and pass each board's games on. Those that are stuck stay.
     """
-    table = policy.table
-    on = np.zeros(table.size, dtype=np.min_scalar_type(games))  # the games on each board
+    table, groups = policy.table, len(games)
+    on = np.zeros((table.size, groups), dtype=np.min_scalar_type(max(games)))
     reached = np.zeros(table.size, dtype=bool)
     on[table.start], reached[table.start] = games, True
-    for boards in progress("Playing", table.descend(reached)):
-        thrown = _by_offer(policy, boards, on[boards].astype(np.int64), rng)
-        on[boards] = 0
+    for layer in progress("Playing", table.descend(reached)):
+        places, group = np.nonzero(on[layer])
+        boards = layer[places]
+        thrown = _by_offer(policy, boards, on[boards, group].astype(np.int64), rng)
+        on[layer] = 0
         for offer in np.flatnonzero(thrown.any(axis=1)).tolist():
             live = np.flatnonzero(thrown[offer])
             options = policy.options(boards[live], offer)
-            after, counts = _by_move(boards[live], options, thrown[offer, live], rng)
-            np.add.at(on, after, counts.astype(on.dtype))
+            whose, after, counts = _by_move(boards[live], options, thrown[offer, live], rng)
+            np.add.at(on.reshape(-1), after * groups + group[live[whose]], counts.astype(on.dtype))
             reached[after] = True
     boards = np.flatnonzero(reached)
-    boards = boards[on[boards] > 0]
-    return boards, on[boards].astype(np.int64)
+    places, group = np.nonzero(on[boards])
+    return boards[places], group, on[boards[places], group].astype(np.int64)
 
 
 def _by_offer(policy: Policy, boards: Array, games: Array, rng: np.random.Generator) -> Array:
@@ -96,12 +101,12 @@ def _by_offer(policy: Policy, boards: Array, games: Array, rng: np.random.Genera
 
 def _by_move(
     boards: Array, options: Array, games: Array, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """Where the games go, by lot among each board's `options`, and how many go there."""
+) -> tuple[Array, Array, Array]:
+    """By lot among each board's `options`: whose games go, to which board, and how many."""
     options = np.sort(options.T)  # NO_MOVE first, since the last gets whatever rounding leaves
     options[:, -1] = np.where(options[:, -1] == NO_MOVE, boards, options[:, -1])
     if options.shape[1] == 1:
-        return options[:, 0], games
+        return np.arange(len(boards)), options[:, 0], games
     legal = options != NO_MOVE
     counts = rng.multinomial(games, legal / legal.sum(axis=1, keepdims=True))
-    return options[counts > 0], counts[counts > 0]
+    return np.nonzero(counts)[0], options[counts > 0], counts[counts > 0]

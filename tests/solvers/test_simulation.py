@@ -64,7 +64,7 @@ def test_what_rounding_leaves_goes_where_a_game_can(rules, strategy):
         return np.random.default_rng(1).multinomial(counts, 0.9 * chances)
 
     policy = as_policy(Table(rules), strategy)
-    boards, counts = final_boards(policy, 10**9, SimpleNamespace(multinomial=multinomial))
+    boards, _, counts = final_boards(policy, [10**9], SimpleNamespace(multinomial=multinomial))
     assert set(policy.table.boards(boards)) <= set(evaluate(rules, strategy).endings["board"])
     assert counts.sum() == 10**9
 
