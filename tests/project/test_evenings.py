@@ -1,7 +1,7 @@
 """One's own seats, aim and stakes, from the parameters to the pages."""
 
 import pytest
-from reader import Reader
+from reader import Reader, functions_of
 
 from shutbox import Rules, evaluate, match, series, solve
 
@@ -66,3 +66,28 @@ def test_where_points_shut_count_the_table_has_them(tmp_path, monkeypatch):
     table = reader.table("seats")
     assert table["Share"].idxmax() == table["Mean points shut"].idxmax() == 1
     assert (table["Mean points shut"] + table["Mean score"]).tolist() == pytest.approx([45, 45])
+
+
+@pytest.mark.parametrize(
+    ("terms", "shares"),
+    [
+        ({}, [0.515929951073, 0.930898206009]),
+        ({"preset": "two_dice", "rounds": 20}, [0.528994948102, 0.997758691342]),
+    ],
+)
+def test_most_rounds_won(terms, shares):
+    """The values are from an independent brute force."""
+    reader = Reader("evenings", **terms)
+    reader.part("def rounds_won")
+    found = [reader.results[f"rounds_won_against_{rival}"] for rival in ("highest", "random")]
+    assert found == pytest.approx(shares, abs=1e-12)
+
+
+@pytest.mark.parametrize("rival", ["highest", "random"])
+def test_rounds_won_are_kinder_since_they_drop_the_margins(rival):
+    cells = functions_of("evenings")
+    gaps = [
+        cells.careful_shares(Rules(), n)[rival] - cells.rounds_won(Rules(), rival, n)
+        for n in (1, 5)
+    ]
+    assert gaps[0] == pytest.approx(0, abs=1e-12) and 0 < gaps[1] < 0.03  # one round has no margins

@@ -291,6 +291,8 @@ def test_remarks_on_house_rules_matches_and_evenings():
         "open than careful play in an average game. Shutting the highest tiles leaves only a "
         "quarter of a point more, and that takes hundreds of rounds to show.",
         "On the usual box, four careful players who are out at 45 points play about five rounds.",
+        "On the usual box that is a little kinder to the weaker player than adding up the scores, "
+        "because a round that is lost badly counts no more than one that is lost narrowly.",
         "On the usual box watching barely pays: playing for the lowest mean score does nearly as "
         "well.",
     ]
