@@ -46,7 +46,8 @@ class Passes:
             start = max(min(starts), self.saved_at - self.set_up_at)
             now = [cell for cell in ran[:start] if cell in top] + ran[start:]
         kept, doubts = list[str](), bound(*maybe)
-        for old in [] if as_saved else self.above:  # which holds, unless it has run again
+        # An earlier cell holds unless it has run again, or only ran another notebook.
+        for old in [] if as_saved else (cell for cell in self.above if "%run" not in cell):
             if not (again := [assigned(cell) for cell in now if alike(cell, old)]):
                 kept.append(old)
             elif any(assigned(old).get(name) != value for name, value in again[-1].items()):

@@ -262,3 +262,13 @@ def test_a_function_as_the_objective_is_told_what_that_takes():
         ValueError, match="objective takes win, sum, count, digits, and no function"
     ):
         Report("03_strategies", {"objective": len})
+
+
+def test_one_notebook_under_run_leaves_no_rule_to_the_next(lab, tmp_path):
+    for name, cell in {"box": "tiles = 6\none_die = 'never'", "flip": "cards = 4"}.items():
+        write_notebook(tmp_path / f"{name}.ipynb", f"{cell}\nown = '{name}'", SET_UP, SAVE)
+    kernel = lab("1")
+    assert solved(kernel, "%run box.ipynb") == {"tiles": 6, "one_die": "never"}
+    for _ in range(2):
+        assert solved(kernel, "%run flip.ipynb") == {"cards": 4}
+    assert {values["own"] for values in recorded(tmp_path).values()} == {"box", "flip"}
