@@ -25,7 +25,8 @@ def all_steps(rules):
     steps = [Step(*step) for step in every(MOVES | ENDINGS, table)]
     if rules.move == "single":
         steps.append(Step("order", (3, 1, 5, 2)))
-        assert {step.kind for step in steps} == {*MOVES, *ENDINGS} - {"forced", "keep_low"}
+        absent = {"forced", "keep_low", "few_backs"}  # the boxes with two rows have the last
+        assert {step.kind for step in steps} == {*MOVES, *ENDINGS} - absent
     return steps
 
 
