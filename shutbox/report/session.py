@@ -79,9 +79,8 @@ def _claim(root: Path, name: str) -> None:
     if not file:
         return
     marked = [root / mark.read_text("utf-8")] if mark.exists() else []
-    rivals = [f for f in (*marked, file.with_name(f"{name}.ipynb")) if kernel.saving_as(name, f)][
-        :1
-    ]
+    owners = [*marked, file.with_name(f"{name}.ipynb")]
+    rivals = [owner for owner in owners if kernel.saving_as(name, owner)][:1]
     if not kernel.saving_as(name, file):  # the name is not saved yet, or the file is another's
         file = next(iter(rivals), file)
     elif marked and not rivals:  # the owner is renamed; it is no NAME-Copy1 of this one

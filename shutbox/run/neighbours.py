@@ -109,10 +109,10 @@ def fits(plan: Plan, path: Path) -> bool:
 
 
 def _values(notebook: Notebook, plan: Plan) -> Values:
-    """All that a notebook is told: by its parameters cell, by other lines, and by the plan."""
+    """All that a notebook is told: by its parameters cell, by other lines, and by the record."""
     above = [pair for cell in notebook.above for pair in assigned(cell).items()]
     values = notebook.defaults | {name: value for name, value in above if name in READERS}
-    values |= plan.injected(notebook)
+    values |= {name: value for name, value in plan.record().items() if name in notebook.defaults}
     for name in values.keys() & notebook.defaults.keys():
         with suppress(ValueError):
             values[name] = notebook.read(name, values[name])

@@ -213,3 +213,18 @@ def test_a_rule_in_an_untagged_cell_counts_and_cannot_undo_what_is_typed(cli, tm
     before = snapshot(tmp_path / "runs/default")
     assert str(Path("runs/default_2/index.html")) in cli("run", "own.ipynb")[1]
     assert snapshot(tmp_path / "runs/default") == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run 1 4 -p tiles 5 -p dice 2d4 -p weights 1,1,1,2 -p cards 4",  # which fit only the box
+        "run 8 -p log log.csv -p columns count:none -p style own.mplstyle",
+        "sweep 1 --over tiles 4 5 -p games 100",
+    ],
+)
+def test_the_same_command_goes_to_the_same_folder(cli, tmp_path, saved, command):
+    saved("Die,Count\n1,3\n1,4"), saved("font.size: 9", "own.mplstyle")
+    assert [cli(*command.split(), "-p", "formats", "svg")[0] for _ in range(2)] == [0, 0]
+    assert len(list(tmp_path.glob("runs/*"))) == 1
