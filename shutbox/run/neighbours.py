@@ -129,7 +129,7 @@ def _earlier(folder: Folder) -> Iterator[tuple[str, Plan]]:
             old = load(path)
             its = {n: old.read(n, v) for n, v in record.values.items() if n in old.defaults}
             files = {value: value.name for value in its.values() if isinstance(value, Path)}
-            yield entry, Plan([old], {old.name: its}, files)
+            yield entry, Plan([old], {old.name: its}, files, is_past=True)
 
 
 def _difference(earlier: Plan, now: Plan) -> str:

@@ -24,11 +24,14 @@ class Plan:
     """Notebooks, and the values that are set for each, by its name.
 
     file_names: what to call the copy of a file that a parameter names, if not by its `kept_name`.
+    is_past: whether it is that of an earlier run. Its notebooks may be another release's, with
+    other defaults, which are then no edits.
     """
 
     notebooks: Sequence[Notebook]
     values: dict[str, Values]
     file_names: dict[Path, str] = field(default_factory=dict)
+    is_past: bool = False
 
     @property
     def changed(self) -> Values:
@@ -42,9 +45,14 @@ class Plan:
         changed = self.changed
         return {n: v for n, v in changed.items() if n != "players" or not changed.get("seats")}
 
+    def _edited(self, notebook: Notebook) -> list[str]:
+        return [] if self.is_past else edited(notebook)
+
     def _given(self, notebook: Notebook) -> Values:
         typed = self.values[notebook.name]
-        saved = {name: notebook.default(name) for name in edited(notebook) if name not in typed}
+        saved = {
+            name: notebook.default(name) for name in self._edited(notebook) if name not in typed
+        }
         return {n: value for n, value in (saved | typed).items() if not isinstance(value, Code)}
 
     def _typed(self, notebook: Notebook) -> Values:
@@ -73,7 +81,7 @@ class Plan:
         found = Values()
         for nb in self.notebooks:
             typed = self._typed(nb)
-            for name in {"seed", *edited(nb)} & nb.defaults.keys() - typed.keys():
+            for name in {"seed", *self._edited(nb)} & nb.defaults.keys() - typed.keys():
                 if len(self.values_of(name)) == 1 and not isinstance(nb.default(name), Code | Path):
                     found[name] = nb.default(name)
             found |= typed
