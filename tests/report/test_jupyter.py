@@ -19,6 +19,12 @@ from shutbox.run import catalogue
 LOG = "player,game,die 1,die 2,shut\nA,1,4,5,{}\nA,1,1,1,2\nA,1,1,1,\n"
 
 
+def only_examples(prose):
+    """Whether all that has a percentage is a labelled value of a worked example."""
+    rest = re.sub(r": \*\*[\d.]+%\*\*", "", prose)
+    return "%" not in rest and "Rules:" not in prose and "<small>" not in prose
+
+
 def short(errors):
     return errors and all(error.count("\n") < 3 for error in errors)
 
@@ -33,11 +39,11 @@ def test_own_cells_change_nothing_and_a_failed_set_up_saves_nothing(lab):
         assert notebook.run_all("tiles = 5", own) == clean and notebook.saved == saved
 
     errors, prose = notebook.run_all('tiles = "ten"')
-    assert "tiles must be a whole number" in errors[0] and short(errors) and "%" not in prose
+    assert "tiles must be a whole number" in errors[0] and short(errors) and only_examples(prose)
     notebook.run_all("tiles = 5")
     for broken in "tiles = ten", "tiles = 1 0":  # the cell itself fails, and leaves tiles = 5
         errors, prose = notebook.run(broken, *notebook.cells[1:])
-        assert "may be stale" in errors[1] and short(errors[1:]) and "%" not in prose
+        assert "may be stale" in errors[1] and short(errors[1:]) and only_examples(prose)
     assert notebook.saved == saved
 
     notebook.run_all("tiles = 5")
@@ -54,7 +60,7 @@ def test_a_faulty_log_saves_nothing_and_a_corrected_one_leaves_nothing_stale(lab
     saved = notebook.saved
     log.write_text(LOG.format("8"))
     errors, prose = notebook.run_all("log = 'typo.csv'")
-    assert "line 2" in errors[0] and short(errors) and "%" not in prose
+    assert "line 2" in errors[0] and short(errors) and only_examples(prose)
     assert notebook.saved == saved
 
     log.write_text(LOG.format("4 5"))
