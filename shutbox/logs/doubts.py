@@ -80,9 +80,11 @@ def _log_or_tally(layout: Layout, found: Throws, places: list[int]) -> ValueErro
     """The other column comes first as the throws, if a Roll or a Throw may only number the rows."""
     head, dice = layout.label(places[0]), quote(layout.label(layout.dice[0]))
     heads = listed((quote(layout.label(place)) for place in places[:5]), "or")
+    strokes = any(is_strokes(cell_at(layout.sheet.rows[line], places[0])) for line in found.lines)
+    first = "write the counts as numbers, and " if strokes else ""
     cures = [
-        f"If {heads} says how often each throw came up, write the counts as numbers and name their "
-        f"column, as in {layout.columns_with(count=head)}.",
+        f"If {heads} counts how often each throw came up, {first}say "
+        f"{layout.columns_with(count=head)}.",
         f"If each row is one throw, under {dice}, say {layout.columns_with(count='none')}.",
     ]
     if not layout.dice_are_named:
