@@ -114,8 +114,9 @@ def test_remarks_on_hindsight():
         "On the usual box, even a perfect player loses two of every three games that could have "
         "been won. Most of those need a switch to a lone die at just the right moment. Its "
         "shorter steps skip 45 less often, and whoever knows the throws can take one die or both,"
-        " whichever steers them onto 45. That is how 8.81% becomes 27.83%. Knowing only which "
-        "tiles to keep adds fewer than four wins in 100 games.",
+        " whichever steers them onto 45. That is how 8.81% becomes 27.83%. "
+        "Knowing only which tiles to keep would add fewer than four wins in 100 games to perfect "
+        "play.",
         "On the usual box the mended method wins 26.33%, where we count 27.83%.",
         "On the usual box a 9 is the best start, because it shuts the hardest tile and spends "
         "nothing else.",

@@ -416,7 +416,9 @@ def test_a_score_to_beat(page, tmp_path):
     page.goto(look_up(tmp_path, Rules()))
     page.select_option("#aim", "target")
     assert "your chance of 7 or less is 36.23%" in page.inner_text("#state") and fits(page)
-    assert "beats 8" in page.inner_text("#tie") and page.is_hidden("#remember")
+    assert "beats a rival's 8, and may only tie with 7" in page.inner_text(
+        "#tie"
+    ) and page.is_hidden("#remember")
     page.fill("#target", "3")
     page.reload()
     assert "19.86%" in page.inner_text("#state") and page.input_value("#target") == "3"

@@ -274,7 +274,7 @@ function drawTarget(now) {
   document.querySelector("main").dataset.aim = now.game.aim;
   if (target === null) return;
   if (!A_TARGET.test(field.value) || Number(field.value) !== target) field.value = target;
-  $("tie").textContent = `That beats ${target + 1}. If a tie with ${target + 1} will do, type ${target + 1}.`;
+  $("tie").textContent = `That beats a rival's ${target + 1}, and may only tie with ${target}.`;
   field.oninput = () => {
     const game = gameOf(name, "target", field.value.trim());
     if (!game) return ($("tie").textContent = "Type a whole number, 0 or more.");
