@@ -13,7 +13,7 @@ from ..support.results import steady
 from ..support.words import fixed, percent
 from .marks import WIDTH, points, zoom
 from .pieces import DIE, Box, dice, sheet, write
-from .style import GREY, RED, SKY, colour, legible
+from .style import GREY, SKY, colour, loss_colour
 
 LETTER = 0.52  # the width of a letter of small text
 HEADING = 2.2  # the room above a row that starts a new part
@@ -79,7 +79,7 @@ def endings(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes
     boards_at, step = WIDTH - 17.2, max(box.height + 0.2 * len(box.rows) ** 2, 1.75)
     scale = (boards_at - bars_at - 9 * LETTER * zoom()) / shares["chance"].max()
 
-    ax, loss = sheet(ax, 1.8 + len(shares) * step), colour(legible(RED), 1)
+    ax, loss = sheet(ax, 1.8 + len(shares) * step), loss_colour()
     write(ax, 0, 0.7, "Throw", weight="bold")
     write(ax, bars_at, 0.7, "Lost", weight="bold", color=loss)
     write(ax, bars_at + 6 * LETTER * zoom(), 0.7, "Won", weight="bold", color="C0")
@@ -97,7 +97,7 @@ def endings(data: pd.DataFrame, rules: Rules, *, ax: Axes | None = None) -> Axes
 def hundred(data: "pd.Series[float]", *, ax: Axes | None = None) -> Axes:
     """Up to five shares, by name, as 100 squares. The last is picked out. Returns the Axes."""
     ends = np.round([steady(100 * share) for share in data.cumsum()])
-    colours = [GREY, "#C8C8C8", colour(legible(RED), 1), colour(SKY, 2), "C0"][-len(data) :]
+    colours = [GREY, "#C8C8C8", loss_colour(), colour(SKY, 2), "C0"][-len(data) :]
     rows, columns = np.divmod(np.arange(100), 10)
     step = max(4.4 if len(data) < 5 else 3.5, 3 * zoom())
     ax = sheet(ax, max(17, step * len(data) - 0.6))

@@ -16,7 +16,7 @@ from ..support.words import counted, listed
 from .diagrams import LETTER
 from .marks import WIDTH, points, size, zoom
 from .pieces import DIE, Box, dice, sheet, some_tiles, write
-from .style import RED, colour, legible
+from .style import loss_colour
 
 LETTERS = 92  # in a line
 PAGE = 63  # the height that fits A4 and Letter paper, where the width is 44
@@ -101,9 +101,7 @@ class _Page:
                     some_tiles(self.ax, x, y, move, tile, "moved" if kept == [move] else "open")
                 if move in gone:
                     ends = [x - 0.1, x + len(move) * tile + 0.1], [y + 0.6, y - 0.6]
-                    self.ax.plot(
-                        *ends, color=colour(legible(RED), 1), linewidth=points(0.16), zorder=4
-                    )
+                    self.ax.plot(*ends, color=loss_colour(), linewidth=points(0.16), zorder=4)
                 x += (len(move) + 0.8) * tile
             words = f"strikes out {counted(len(gone), 'move')}" if gone else "changes nothing here"
             write(self.ax, x, y, words if number else "")

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 
 from ..game.rules import Rules
 from .marks import WIDTH, axes, points
-from .style import INK, RED, blend, colour, house_colours, is_dark, legible, lightness
+from .style import INK, blend, house_colours, is_dark, lightness, loss_colour
 
 MOST_TILES = 30  # a longer row is drawn up to here, then an ellipsis
 # Fill, edge and ink of a tile. They differ in lightness, so they survive greyscale.
@@ -94,7 +94,7 @@ class Box:
                 place = Affine2D().scale(self.tile).translate(centre, middle)
                 if tile in marked:
                     look = {
-                        "edgecolor": colour(legible(RED), 1),
+                        "edgecolor": loss_colour(),
                         "linewidth": points(0.11 * self.tile),
                     }
                     _add(ax, [_OUTLINE.transformed(place)], fill=False, zorder=4, **look)

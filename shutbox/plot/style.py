@@ -94,6 +94,11 @@ def colour(ours: Any, place: int = 0, pale: bool = False) -> Any:
     return blend(house[place], towards, 1 - 0.5 ** ((again + 1) // 2))
 
 
+def loss_colour() -> Any:
+    """For what is lost, stuck or crossed out."""
+    return colour(legible(RED), 1)
+
+
 def palette(count: int) -> list[Any]:
     """Colours for so many series. Left to itself, seaborn drops a cycle that is too short."""
     ours = sns.color_palette(None if count <= len(CYCLE) else "husl", count)
