@@ -182,12 +182,17 @@ def two_rows(rules: Rules) -> list[str]:
     if not rules.back_row:
         return []
     first, last = rules.tiles[0], rules.tiles[-1]
-    said = [
+    score = (
         f"In a score by sum, the front row counts double: a front {last} and a back {first} score "
         f"{2 * last + first}."
-    ]
-    exposed = "The exposed tiles are the open ones with no open tile in front of them."
-    return [*said, exposed] if "exposed" in str(rules) else said
+    )
+    return [score, *exposed_tiles(rules)]
+
+
+def exposed_tiles(rules: Rules) -> list[str]:
+    """A sentence on what they are, if the rules of a box with a back row speak of them."""
+    meaning = "The exposed tiles are the open ones with no open tile in front of them."
+    return [meaning] if rules.back_row and "exposed" in str(rules) else []
 
 
 def how_to_play(rules: Rules, objective: str = "win") -> str:

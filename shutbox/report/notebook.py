@@ -16,7 +16,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..analysis.aims import Aim
-from ..analysis.handout import two_rows
+from ..analysis.handout import exposed_tiles
 from ..game.rules import Rules
 from ..parameters import kernel
 from ..parameters.notebooks import REPORT, Code
@@ -149,7 +149,7 @@ class Report:
     def answer(self, text: str, figure: str = "") -> None:
         """Say the notebook's answer, in Markdown. A run's index repeats it, with this `figure`."""
         self._answer, self._lead = text.strip(), figure
-        rules = " ".join([f"Rules: {self.setting}.", *two_rows(self.rules)[1:]])
+        rules = " ".join([f"Rules: {self.setting}.", *exposed_tiles(self.rules)])
         rules = f"*{markdown(rules)}*\n\n" if self.setting else ""
         self._show_answer(rules + self._answer)
 
@@ -355,7 +355,6 @@ class Report:
         say(f"<small>{words}</small>")
 
     def _save(self, kind: str, file: str, content: str | bytes) -> None:
-        kernel.note_saving(self._cell, self._given.ours)
         write(self.folder / kind / self.name / file, content)
 
     def _recorded(self) -> Values:
@@ -368,6 +367,7 @@ class Report:
 
     def _write_records(self) -> None:
         """Bring results.json, contents.json, the captions and the macros up to date."""
+        kernel.note_saving(self._cell, self._given.ours)
         record = {"format": FORMAT, "parameters": self._recorded(), "results": self._results}
         self._save("data", "results.json", as_json(record))
         contents = {"format": FORMAT, "rules": self.setting, "clauses": self._clauses}
