@@ -59,9 +59,11 @@ def _check_is_tally(layout: Layout, found: Throws, counts: list[str]) -> None:
         )
         cure = f"If each row is one throw, say {as_log}. If it is a tally, say {as_tally}."
         raise layout.doubt(f"it has moves, but {quote(layout.label(place))} heads a tally", cure)
+    if "count" in layout.named:
+        return
     numbered = counts_rows(counts) or counts == ["1", "2"]
     repeats = any(max(rows.values()) > 1 for rows in _rows_of_each(layout, found))
-    if "count" not in layout.named and (numbered or repeats):
+    if numbered or repeats:
         raise _log_or_tally(layout, found, [place])
 
 

@@ -79,8 +79,11 @@ def read_parameters(name: str, variables: Mapping[str, Any]) -> Parameters:
             _passes = Passes(_passes.saved_at if _passes.saved_at < len(history()) else 0)
             shell.push({"_shutbox": True}, interactive=False)
         *before, cell = history()
-        file = saving_as(name, session_file())
-        file = load(Path(shell.config.Shutbox.notebook)) if run_folder() else file
+        file = (
+            load(Path(shell.config.Shutbox.notebook))
+            if run_folder()
+            else saving_as(name, session_file())
+        )
         if inner := saving_as(name, _being_run()):
             cell, file = "\n".join([cell, *until_set_up(inner.code, name)]), inner
         top = until_set_up(code := file.code if file else (), name)
@@ -88,8 +91,9 @@ def read_parameters(name: str, variables: Mapping[str, Any]) -> Parameters:
         _check_cell_before(bound(*_passes.above[:-1]))
         defaults = _passes.declared(file.parameter_cells if file else None)
     ours = {n: read(n, variables[n]) for n in variables if n in names or n in built_in}
+    model = usual(name, ours)
     for n in ours.keys() - _MAY_BE_UNSET:  # games = None means this notebook's own number
-        if ours[n] is None and (value := usual(name, ours).get(n)) is not None:
+        if ours[n] is None and (value := model.get(n)) is not None:
             written = None if built_in else defaults.get(n)
             ours[n] = read(n, written) if type(written) in (int, bool, str) else value
     own = {n: variables[n] for n in defaults if n in variables and n not in ours}

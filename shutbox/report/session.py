@@ -36,7 +36,8 @@ class NotSetUp:
 
 def changed(name: str, values: Values) -> Values:
     """Those of a notebook's values that are set, and not to what is usual."""
-    return {n: v for n, v in values.items() if v not in (None, usual(name, values).get(n))}
+    model = usual(name, values)
+    return {n: value for n, value in values.items() if value not in (None, model.get(n))}
 
 
 def interactive_folder(name: str, given: kernel.Parameters, rules: Rules, record: Values) -> Path:

@@ -102,10 +102,11 @@ def _check(notebook: Notebook, typed: Values) -> None:
 
 def _check_not_set_again(notebook: Notebook, typed: Values) -> None:
     """Typed values go below the tagged cell, so a later line that sets one would win over it."""
-    if notebook.above == list(notebook.code):  # with no set-up, any cell may use them first
+    above = notebook.above
+    if above == list(notebook.code):  # with no set-up, any cell may use them first
         return
     reached = set[str]()
-    for cell, whole in zip(notebook.above, notebook.code, strict=False):
+    for cell, whole in zip(above, notebook.code, strict=False):
         values = {name: value for name, value in assigned(cell).items() if name in typed}
         if whole in notebook.parameter_cells:
             reached |= values.keys()
