@@ -170,7 +170,7 @@ def test_a_small_box_that_cannot_be_shut_does_not_end_the_sizes():
 
 def test_a_gap_that_is_closed_is_closed_wholly():
     words = edited("strategies", {"preset": "three_down", "objective": "sum"}).part(
-        "closing_the_gap"
+        "# Figure closing_the_gap"
     )
     assert "closes 100% of the gap" in words
 
