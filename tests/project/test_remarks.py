@@ -81,6 +81,8 @@ def test_remarks_on_the_dice():
         "12 has twelve.",
         "On the usual box it can all go wrong by the second throw. One game in 1,296 starts with "
         "two double ones: the first shuts the 2, and then nothing is left to match the second.",
+        "On the usual box we count 510 boards. Nine tiles make 512, but we leave out the shut box, "
+        "and the board with only the 1 shut, which two dice can never lead to.",
     ]
 
 
